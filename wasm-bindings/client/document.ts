@@ -1,0 +1,22 @@
+import * as v from "valibot";
+
+export const MLIR_VERSION = "22.1.8";
+
+/** All that a run depends on. Links, saved files and the autosave are encodings of it. */
+export const documentSchema = v.object({
+  payload: v.string(),
+  /** Empty when the payload embeds its schedule, or there is none. */
+  schedule: v.string(),
+  /** mlir-opt flags, quoted as in a shell. When blank, the payload's RUN line supplies them. */
+  flags: v.string(),
+  /** Files that the flags may name, such as a transform library or an IRDL file. */
+  files: v.array(v.object({ name: v.string(), text: v.string() })),
+  /** Which `// -----` chunk of the payload runs, from 0. Null runs them all. */
+  chunk: v.nullable(v.pipe(v.number(), v.integer(), v.minValue(0))),
+});
+
+export type Document = v.InferOutput<typeof documentSchema>;
+
+export function makeDocument(parts: Partial<Document>): Document {
+  return { payload: "", schedule: "", flags: "", files: [], chunk: null, ...parts };
+}

@@ -1,0 +1,75 @@
+import { askOne } from "./ask.ts";
+import type { Document } from "./document.ts";
+import { Inspection } from "./inspection.ts";
+import { Lane } from "./lane.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
+import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
+import { Run } from "./run.ts";
+
+export interface OptOptions {
+  files: FileBytes[];
+  /** The names of files that it may write. */
+  outputs?: string[];
+  /** Receives what mlir-opt writes to its streams, and at the end those files. */
+  onOutput(event: Extract<JobEvent, { type: "write" | "file" }>): void;
+  /** Follows the steps too, though it reports none. The conformance test compares both ways. */
+  traced?: boolean;
+  timeoutSeconds?: number;
+}
+
+/** The one way into MLIR, for the page and the command line alike. */
+export class Engine {
+  /** Resolves when the engine is compiled. Nothing needs to wait for it. */
+  readonly loaded: Promise<unknown>;
+  /** Each has a worker of its own, so that a long job in one holds up no other. */
+  readonly #lanes: Record<"run" | "steps" | "background" | "inspection", Lane>;
+
+  constructor(platform: Platform) {
+    const module = platform.compile();
+    // A failure reaches every job too, so it need not be handled here.
+    module.catch(() => {});
+    this.loaded = module;
+    const lane = (): Lane => new Lane(platform, module);
+    this.#lanes = { run: lane(), steps: lane(), background: lane(), inspection: lane() };
+  }
+
+  /** Runs take turns: dispose of one that is no longer wanted. */
+  run(document: Document, timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS): Run {
+    return new Run(document, this.#lanes, timeoutSeconds);
+  }
+
+  /** Starts the worker that prints steps, so that the first diff does not wait for it. */
+  async warm(): Promise<void> {
+    await this.#lanes.steps.warm();
+  }
+
+  inspect(text: string): Inspection {
+    return new Inspection(this.#lanes.inspection, text);
+  }
+
+  /** The text of a file as people save it: UTF-8 or UTF-16, any line ends, or MLIR bytecode. */
+  async importFile(bytes: Uint8Array): Promise<string> {
+    const job = { request: { command: "import" }, files: [{ name: "imported", data: bytes }] };
+    const options = { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS };
+    return (await askOne<"import">(this.#lanes.inspection, job, options)).text;
+  }
+
+  /** Plain mlir-opt. It ends in "exit" unless it crashed or timed out. */
+  async opt(args: string[], options: OptOptions): Promise<Ending> {
+    const { files, outputs = [], onOutput, traced = false, timeoutSeconds = Infinity } = options;
+    let status = 0;
+    const ending = await this.#lanes.run.submit(
+      { request: { command: "opt", args, traced }, files, outputs },
+      (event) => {
+        if (event.type === "write" || event.type === "file") onOutput(event);
+        else if (event.type === "item") ({ status } = event.item as { status: number });
+      },
+      { timeoutSeconds },
+    );
+    return ending.type === "done" ? { type: "exit", status } : ending;
+  }
+
+  dispose(): void {
+    for (const lane of Object.values(this.#lanes)) lane.dispose();
+  }
+}

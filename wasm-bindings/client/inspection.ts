@@ -1,0 +1,63 @@
+import { askOne } from "./ask.ts";
+import type { Lane } from "./lane.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
+import type { Answer, OpDetails } from "./protocol.ts";
+
+/** A page of rows. `Answer.total` says how many there are in all. */
+export interface Page {
+  offset: number;
+  limit: number;
+}
+
+/**
+ * Questions about one text of IR, such as that of a step. The engine parses it for the first
+ * and keeps it for the next. Each method rejects with an `EngineError`.
+ */
+export class Inspection {
+  static #count = 0;
+  readonly #key = ++Inspection.#count;
+  readonly #lane: Lane;
+  readonly #text: string;
+
+  constructor(lane: Lane, text: string) {
+    this.#lane = lane;
+    this.#text = text;
+  }
+
+  /**
+   * One level of the outline: the regions of an op, each followed by its blocks, each followed
+   * by its ops. Null stands for the text, whose one row is the top op.
+   */
+  children(op: number | null, page: Page, signal?: AbortSignal): Promise<Answer<"outline">> {
+    return this.#ask("outline", { op, ...page }, signal);
+  }
+
+  /** The ops, at any depth, whose name contains the filter. */
+  find(filter: string, page: Page, signal?: AbortSignal): Promise<Answer<"outline">> {
+    return this.#ask("outline", { filter, ...page }, signal);
+  }
+
+  /** An op by its id, or the one that begins on, or else encloses, a line. */
+  describe(which: { op: number } | { line: number }, signal?: AbortSignal): Promise<OpDetails> {
+    return this.#ask("describe", which, signal);
+  }
+
+  /** What `mlir-translate --mlir-to-llvmir` prints, or its errors. */
+  translate(signal?: AbortSignal): Promise<Answer<"translate">> {
+    return this.#ask("translate", {}, signal);
+  }
+
+  #ask<Q extends "outline" | "describe" | "translate">(
+    command: Q,
+    fields: object,
+    signal: AbortSignal | undefined,
+  ): Promise<Answer<Q>> {
+    const request = { command, key: this.#key, ...fields };
+    const job = {
+      request,
+      files: [{ name: "inspected.mlir", data: this.#text }],
+      keepsState: true,
+    };
+    return askOne<Q>(this.#lane, job, { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, signal });
+  }
+}

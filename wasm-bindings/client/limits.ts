@@ -1,0 +1,11 @@
+// The limits that the client enforces. The core's are in core/driver/Limits.h.
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+/** The page and the command line refuse a larger file before they read it. */
+export const MAX_INPUT_BYTES = 32 * 2 ** 20;
+/** A worker's memory cannot shrink, so one that has grown past this is replaced. */
+export const MAX_IDLE_MEMORY_BYTES = 512 * 2 ** 20;
+/** What one run may print besides its result. The rest is dropped, with a line that says so. */
+export const MAX_PRINTED_CHARACTERS = 32 * 2 ** 20;
+/** How much printed IR a run keeps at hand. */
+export const MAX_CACHED_CHARACTERS = 64 * 2 ** 20;

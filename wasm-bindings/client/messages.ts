@@ -1,0 +1,48 @@
+// What passes between a worker and its supervisor.
+import type { CoreEvent } from "./protocol.ts";
+
+export interface FileBytes {
+  name: string;
+  data: string | Uint8Array;
+}
+
+export interface Job {
+  /** For the core, as JSON. */
+  request: { command: string } & Record<string, unknown>;
+  /** The only files that the core can reach. */
+  files: FileBytes[];
+  /** Continues from the memory that the previous job left, if that job did so too. */
+  keepsState?: boolean;
+  /** The names of the files to send back at the end, if they exist then. */
+  outputs?: string[];
+}
+
+export type ToWorker = { type: "start"; module: WebAssembly.Module } | { type: "job"; job: Job };
+
+export type JobEvent =
+  | Exclude<CoreEvent, { type: "done" }>
+  | { type: "write"; stream: "stdout" | "stderr"; bytes: Uint8Array }
+  | { type: "file"; name: string; bytes: Uint8Array };
+
+export type Ending =
+  | { type: "done" }
+  | { type: "exit"; status: number }
+  | { type: "crash"; message: string }
+  /** Out of memory, or of stack. */
+  | { type: "exhausted"; message: string }
+  | { type: "timeout" }
+  | { type: "stopped" };
+
+export type FromWorker =
+  { type: "started" } | JobEvent | { type: "ended"; ending: Ending; reusable: boolean };
+
+/** A worker, as the browser or Node provides it. */
+export interface WorkerPort {
+  post(message: ToWorker): void;
+  terminate(): void;
+}
+
+export interface Platform {
+  compile(): Promise<WebAssembly.Module>;
+  spawn(onMessage: (message: FromWorker) => void): WorkerPort;
+}

@@ -1,0 +1,149 @@
+import { LRUCache } from "lru-cache";
+import { askAll, askEach, askOne, documentJob, EngineError } from "./ask.ts";
+import type { Document } from "./document.ts";
+import type { JobOptions, Lane } from "./lane.ts";
+import { MAX_CACHED_CHARACTERS } from "./limits.ts";
+import type { Job } from "./messages.ts";
+import type { Answer, History, Point, Rewrites, SurveyItem } from "./protocol.ts";
+import type { Trace } from "./trace.ts";
+
+/**
+ * Questions about the steps of a run. A run keeps no IR: each question runs the document
+ * again, as far as it needs to, in another worker. So looking cannot alter the run, even by
+ * crashing. Each method rejects with an `EngineError`.
+ */
+export class Replays {
+  readonly #document: Document;
+  readonly #trace: Trace;
+  readonly #lanes: Record<"steps" | "background", Lane>;
+  readonly #timeoutSeconds: number;
+  readonly #disposed: AbortSignal;
+  readonly #texts = new LRUCache<number, string>({
+    maxSize: MAX_CACHED_CHARACTERS,
+    sizeCalculation: (text) => text.length + 1,
+  });
+
+  constructor(
+    document: Document,
+    trace: Trace,
+    lanes: Record<"steps" | "background", Lane>,
+    timeoutSeconds: number,
+    disposed: AbortSignal,
+  ) {
+    this.#document = document;
+    this.#trace = trace;
+    this.#lanes = lanes;
+    // A replay also prints or verifies, so it takes longer than the run did.
+    this.#timeoutSeconds = Math.max(30, 4 * timeoutSeconds);
+    this.#disposed = disposed;
+  }
+
+  /** The IR at a point, if it is at hand. */
+  cachedText(point: Point): string | undefined {
+    return this.#texts.get(this.#stateAt(point));
+  }
+
+  /**
+   * The whole IR at each point, from one replay at most. Invalid IR is in generic form.
+   * `urgent` is for what the user is waiting to see. After a crash in the printer, the texts
+   * that came before it are in `cachedText`.
+   */
+  async texts(
+    points: Point[],
+    { signal, urgent = false }: { signal?: AbortSignal; urgent?: boolean } = {},
+  ): Promise<string[]> {
+    const found = new Map<number, string>();
+    const missing = new Map<number, Point>();
+    for (const point of points) {
+      const state = this.#stateAt(point);
+      if (state < 0) throw new EngineError("That step did not end, so there is no IR after it");
+      const text = this.#texts.get(state);
+      if (text !== undefined) found.set(state, text);
+      else if (!missing.has(state)) missing.set(state, point);
+    }
+    if (missing.size > 0) {
+      const job = this.#job("texts", { points: [...missing.values()] });
+      const lane = urgent ? this.#lanes.steps : this.#lanes.background;
+      await askEach<"texts">(lane, job, { ...this.#options(signal), urgent: true }, (item) => {
+        found.set(this.#stateAt(item), item.text);
+        this.#texts.set(this.#stateAt(item), item.text);
+      });
+    }
+    return points.map((point) => {
+      const text = found.get(this.#stateAt(point));
+      if (text === undefined) throw new EngineError("The replay did not reach that step");
+      return text;
+    });
+  }
+
+  /** The handles in scope at a point and, after a step that pipelined loops, its schedules. */
+  details(point: Point, signal?: AbortSignal): Promise<Answer<"details">> {
+    const job = this.#job("details", { point });
+    return askOne<"details">(this.#lanes.steps, job, this.#options(signal));
+  }
+
+  /** Verifies and counts after every step, passing on what it finds as it goes. */
+  async survey(onItem: (item: SurveyItem) => void, signal?: AbortSignal): Promise<void> {
+    if (this.#trace.steps.length === 0) return;
+    const job = this.#job("survey");
+    await askEach<"survey">(this.#lanes.background, job, this.#options(signal), onItem);
+  }
+
+  /** The patterns and folds that a step, or any step inside it, applied or tried. */
+  rewrites(step: number, signal?: AbortSignal): Promise<Rewrites> {
+    const job = this.#job("rewrites", { step });
+    return askOne<"rewrites">(this.#lanes.background, job, this.#options(signal));
+  }
+
+  rewriteTexts(
+    step: number,
+    attempt: number,
+    signal?: AbortSignal,
+  ): Promise<Answer<"rewriteTexts">> {
+    const job = this.#job("rewriteTexts", { step, attempt });
+    return askOne<"rewriteTexts">(this.#lanes.steps, job, this.#options(signal));
+  }
+
+  /** The life of the op that begins on, or else encloses, a line of the IR at a point. */
+  history(point: Point, line: number, signal?: AbortSignal): Promise<History> {
+    const job = this.#job("history", { point, line });
+    return askOne<"history">(this.#lanes.background, job, this.#options(signal));
+  }
+
+  /** The innermost steps that change how often an op name, or else a text, occurs. */
+  search(query: string, signal?: AbortSignal): Promise<Answer<"search">[]> {
+    const job = this.#job("search", { query });
+    return askAll<"search">(this.#lanes.background, job, this.#options(signal));
+  }
+
+  /** One for each step that ended, in the order in which they ended. */
+  digests(signal?: AbortSignal): Promise<Answer<"digests">[]> {
+    return askAll<"digests">(this.#lanes.background, this.#job("digests"), this.#options(signal));
+  }
+
+  /** One file, with its RUN line, on which stock mlir-opt does what this step did. */
+  async reproducer(step: number, signal?: AbortSignal): Promise<string> {
+    let root = this.#trace.steps[step];
+    // Cutting a schedule would change which handles are live, so it is taken whole.
+    while (root?.kind === "transform" && this.#trace.steps[root.parent ?? -1]?.kind === "transform")
+      root = this.#trace.steps[root.parent ?? -1];
+    const job = this.#job("reproducer", { step: root?.id ?? step });
+    return (await askOne<"reproducer">(this.#lanes.steps, job, this.#options(signal))).text;
+  }
+
+  #stateAt({ step, side }: Point): number {
+    return this.#trace.steps[step]?.[side] ?? -1;
+  }
+
+  /** `until` keeps a replay from running into the crash or the hang that ended the run. */
+  #job(command: string, fields: object = {}): Job {
+    return documentJob(command, this.#document, { until: this.#trace.lastPoint, ...fields });
+  }
+
+  #options(signal: AbortSignal | undefined): JobOptions {
+    return {
+      timeoutSeconds: this.#timeoutSeconds,
+      signal: signal ? AbortSignal.any([signal, this.#disposed]) : this.#disposed,
+    };
+  }
+}

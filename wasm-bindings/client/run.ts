@@ -1,0 +1,64 @@
+import { documentJob } from "./ask.ts";
+import type { Document } from "./document.ts";
+import type { Lane } from "./lane.ts";
+import { Replays } from "./replays.ts";
+import { Trace } from "./trace.ts";
+
+/** One run of a document: its trace as that grows, and the means to look inside its steps. */
+export class Run extends Trace {
+  readonly document: Document;
+  readonly replays: Replays;
+  /** Resolves when the outcome is known. It never rejects. */
+  readonly finished: Promise<void>;
+  /** Grows with every change to the trace, which is updated in place. */
+  version = 0;
+
+  readonly #listeners = new Set<() => void>();
+  readonly #stop = new AbortController();
+  readonly #dispose = new AbortController();
+
+  constructor(
+    document: Document,
+    lanes: Record<"run" | "steps" | "background", Lane>,
+    timeoutSeconds: number,
+  ) {
+    super();
+    this.document = document;
+    this.replays = new Replays(document, this, lanes, timeoutSeconds, this.#dispose.signal);
+    this.finished = lanes.run
+      .submit(
+        documentJob("run", document),
+        (event) => {
+          this.record(event);
+          this.#notify();
+        },
+        { timeoutSeconds, signal: this.#stop.signal },
+      )
+      .then((ending) => {
+        this.conclude(ending, timeoutSeconds);
+        this.#notify();
+      });
+  }
+
+  /** Calls the listener after each event, of which there may be thousands in a second. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Ends the run where it is. The steps so far can still be looked at. */
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** Stops the run and every replay of it, now and later. */
+  dispose(): void {
+    this.stop();
+    this.#dispose.abort();
+  }
+
+  #notify(): void {
+    this.version++;
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,181 @@
+import { describeEnding } from "./ask.ts";
+import { MAX_PRINTED_CHARACTERS } from "./limits.ts";
+import type { Ending, JobEvent } from "./messages.ts";
+import type { Begin, Message, Place, Point, Prepared } from "./protocol.ts";
+
+export type Outcome = "running" | "ok" | "error" | "crash" | "timeout" | "stopped" | "refused";
+export type Status =
+  "running" | "ok" | "silenceable" | "definite" | "crash" | "timeout" | "stopped";
+
+export interface Step extends Begin {
+  depth: number;
+  children: number[];
+  /** A crash, a timeout or a stop marks every step that was open. */
+  status: Status;
+  /** It failed silenceably, and native mlir-opt says nothing of that. */
+  suppressed: boolean;
+  /** It ran on the clone of an alternative that was then thrown away. */
+  rolledBack: boolean;
+  changed: boolean;
+  milliseconds: number;
+  /** Null for a step that did not end. */
+  after: number | null;
+  /** The silenceable failures that began here, reported in the end or not. */
+  failures: Message[];
+  /** What it reported. A failure that was passed up stays with the step where it began. */
+  diagnostics: Diagnostic[];
+  /** What it wrote to standard output or error, as transform.print does. */
+  printed: string;
+}
+
+export interface Diagnostic extends Message {
+  /** Where it first occurred. */
+  step: number | null;
+  /** How often this very diagnostic was given. */
+  count: number;
+  /** The includes and other calls that led to it, innermost first. */
+  stack: (Place & { step: number; name: string; detail: string })[];
+}
+
+const CALLS = new Set([
+  "transform.include",
+  "transform.foreach_match",
+  "transform.collect_matching",
+]);
+
+/** What is known of a run so far. It is built from the engine's events, and only grows. */
+export class Trace {
+  outcome: Outcome = "running";
+  /** The final IR, when the outcome is ok. */
+  output: string | null = null;
+  prepared: Prepared | null = null;
+  /** Indexed by id. */
+  readonly steps: Step[] = [];
+  /** What mlir-opt reports, and the reason for a crash, a timeout or a refusal. */
+  readonly diagnostics: Diagnostic[] = [];
+  /** What was written to standard output or error outside any step. */
+  printed = "";
+  /** The latest moment that the run is known to reach. */
+  lastPoint: Point | null = null;
+
+  readonly #open: Step[] = [];
+  readonly #seen = new Map<string, Diagnostic>();
+  readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  #printedCharacters = 0;
+
+  /** The innermost step that is running, or was when the run was cut short. */
+  get activeStep(): Step | undefined {
+    return this.#open.at(-1);
+  }
+
+  protected record(event: JobEvent): void {
+    switch (event.type) {
+      case "prepared":
+        this.prepared = event;
+        break;
+      case "begin":
+        this.#begin(event);
+        break;
+      case "end": {
+        const { type: _, ...fields } = event;
+        const step = Object.assign(this.#open.pop() as Step, fields);
+        this.lastPoint = { step: step.id, side: "after" };
+        if (step.name === "transform.alternatives") this.#markRolledBack(step);
+        break;
+      }
+      case "suppressed":
+        for (const id of event.steps) (this.steps[id] as Step).suppressed = true;
+        break;
+      case "diagnostic":
+        this.#report(event.diagnostic, event.step);
+        break;
+      case "write":
+        this.#print(this.#decoders[event.stream].decode(event.bytes, { stream: true }));
+        break;
+      case "result":
+        this.outcome = event.outcome;
+        this.output = event.output;
+        for (const step of this.#open) step.status = "stopped";
+        break;
+    }
+  }
+
+  protected conclude(ending: Ending, timeoutSeconds: number): void {
+    if (ending.type === "done" || this.outcome !== "running") return;
+    // --help and --version end that way.
+    if (ending.type === "exit" && ending.status === 0) {
+      this.outcome = "ok";
+      return;
+    }
+    const status = ending.type === "timeout" || ending.type === "stopped" ? ending.type : "crash";
+    this.outcome = ending.type === "exhausted" ? "refused" : status;
+    for (const step of this.#open) step.status = status;
+    const step = this.activeStep;
+    const reason = describeEnding(ending, timeoutSeconds);
+    this.#report(
+      {
+        severity: "error",
+        message: step ? `${step.name}: ${reason}` : reason,
+        ...(step?.place ?? { source: "payload", line: null, column: null }),
+        notes: [],
+        fixes: [],
+      },
+      step?.id ?? null,
+    );
+  }
+
+  #begin(begin: Begin): void {
+    const step: Step = {
+      ...begin,
+      depth: this.#open.length,
+      children: [],
+      status: "running",
+      suppressed: false,
+      rolledBack: false,
+      changed: false,
+      milliseconds: 0,
+      after: null,
+      failures: [],
+      diagnostics: [],
+      printed: "",
+    };
+    this.activeStep?.children.push(step.id);
+    this.steps.push(step);
+    this.#open.push(step);
+    this.lastPoint = { step: step.id, side: "before" };
+  }
+
+  /** All rounds but the last were thrown away, and the last too if it failed. */
+  #markRolledBack(alternatives: Step): void {
+    const children = alternatives.children.map((id) => this.steps[id] as Step);
+    const last = children.at(-1);
+    const kept = last?.status === "ok" ? children.find((c) => c.round === last.round) : undefined;
+    for (const step of this.steps.slice(alternatives.id + 1, kept?.id)) step.rolledBack = true;
+  }
+
+  #report(message: Message, id: number | null): void {
+    const step = id === null ? undefined : this.steps[id];
+    const stack: Diagnostic["stack"] = [];
+    for (let at = step; at && at.parent !== null; ) {
+      at = this.steps[at.parent] as Step;
+      if (CALLS.has(at.name))
+        stack.push({ ...at.place, step: at.id, name: at.name, detail: at.detail });
+    }
+    const key = JSON.stringify([message, stack.map((call) => [call.source, call.line])]);
+    let diagnostic = this.#seen.get(key);
+    if (!diagnostic) {
+      diagnostic = { ...message, step: id, count: 0, stack };
+      this.#seen.set(key, diagnostic);
+      this.diagnostics.push(diagnostic);
+    }
+    diagnostic.count++;
+    if (step && !step.diagnostics.includes(diagnostic)) step.diagnostics.push(diagnostic);
+  }
+
+  #print(text: string): void {
+    if (this.#printedCharacters > MAX_PRINTED_CHARACTERS) return;
+    this.#printedCharacters += text.length;
+    const cut = this.#printedCharacters > MAX_PRINTED_CHARACTERS;
+    (this.activeStep ?? this).printed += cut ? "\n[The rest is too long to keep.]\n" : text;
+  }
+}

@@ -1,0 +1,71 @@
+// The engine's file system lives in the worker's memory, and holds the files of one job.
+import type { FileBytes } from "../messages.ts";
+import type { FileSystem } from "./glue.d.ts";
+
+/** Deep enough that the usual "../" in a file's name does not run into the root. */
+const DIRECTORY = "/document/d/d/d/d/d/d/d";
+const DEVICES = new Set(["/dev", "/proc"]);
+
+function entries(fs: FileSystem, directory: string): { path: string; isDirectory: boolean }[] {
+  return fs
+    .readdir(directory || "/")
+    .filter((name) => name !== "." && name !== "..")
+    .map((name) => `${directory}/${name}`)
+    .filter((path) => !DEVICES.has(path))
+    .flatMap((path) =>
+      fs.isDir(fs.lstat(path).mode)
+        ? [...entries(fs, path), { path, isDirectory: true }]
+        : [{ path, isDirectory: false }],
+    );
+}
+
+function absolute(name: string): string {
+  const parts: string[] = [];
+  for (const part of (name.startsWith("/") ? name : `${DIRECTORY}/${name}`).split("/")) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return `/${parts.join("/")}`;
+}
+
+/** Leaves just these files. A name that ends in "/" makes a folder. */
+export function replaceFiles(fs: FileSystem, files: FileBytes[]): void {
+  for (const stream of fs.streams.slice(3)) if (stream) fs.close(stream);
+  fs.chdir("/");
+  for (const { path, isDirectory } of entries(fs, "")) {
+    if (isDirectory) fs.rmdir(path);
+    else fs.unlink(path);
+  }
+  fs.mkdirTree(DIRECTORY);
+  fs.chdir(DIRECTORY);
+  for (const { name, data } of files) {
+    const path = absolute(name);
+    try {
+      fs.mkdirTree(name.endsWith("/") ? path : path.slice(0, path.lastIndexOf("/")));
+      if (!name.endsWith("/")) fs.writeFile(path, data);
+    } catch {
+      // No file can have that name. If the flags use it, MLIR says that it is missing.
+    }
+  }
+}
+
+/** Of the files with these names, those that exist. */
+export function readFiles(fs: FileSystem, names: string[]): { name: string; bytes: Uint8Array }[] {
+  const files = entries(fs, "").filter((entry) => !entry.isDirectory);
+  const paths = new Set(files.map((entry) => entry.path));
+  return names
+    .filter((name) => paths.has(absolute(name)))
+    .map((name) => ({ name, bytes: fs.readFile(absolute(name)) }));
+}
+
+/** Sends what is written to a standard stream to `write` as bytes, not line by line as text. */
+export function redirect(fs: FileSystem, fd: 1 | 2, write: (bytes: Uint8Array) => void): void {
+  const stream = fs.streams[fd];
+  if (!stream) return;
+  stream.stream_ops = {
+    write(_: unknown, heap: Int8Array, offset: number, length: number): number {
+      write(new Uint8Array(heap.buffer, offset, length).slice());
+      return length;
+    },
+  };
+}

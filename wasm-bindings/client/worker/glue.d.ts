@@ -1,0 +1,33 @@
+// The part of Emscripten's output that the worker uses.
+
+export interface FileSystem {
+  streams: ({ fd: number; stream_ops: object } | null)[];
+  close(stream: object): void;
+  mkdirTree(path: string): void;
+  chdir(path: string): void;
+  readdir(path: string): string[];
+  lstat(path: string): { mode: number };
+  isDir(mode: number): boolean;
+  readFile(path: string): Uint8Array;
+  writeFile(path: string, data: string | Uint8Array): void;
+  unlink(path: string): void;
+  rmdir(path: string): void;
+}
+
+export interface Glue {
+  FS: FileSystem;
+  HEAPU8: Uint8Array;
+  stackSave(): number;
+  stackRestore(pointer: number): void;
+  handle(request: string): void;
+  memoryLayout(): { stackLow: number; stackHigh: number; heapEnd: number };
+}
+
+export default function createGlue(options: {
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ): object;
+  printErr(text: string): void;
+  onEvent(json: string): void;
+}): Promise<Glue>;

@@ -1,0 +1,72 @@
+import createGlue from "#glue";
+import { MAX_IDLE_MEMORY_BYTES } from "../limits.ts";
+import type { Ending, FromWorker, Job, ToWorker } from "../messages.ts";
+import type { CoreEvent } from "../protocol.ts";
+import { checkpoint } from "./checkpoint.ts";
+import { endingOf } from "./endings.ts";
+import { readFiles, redirect, replaceFiles } from "./files.ts";
+
+/** Thrown through the engine's stack once it has said all it has to say. */
+const ABANDON = Symbol("abandon");
+
+async function instantiate(
+  module: WebAssembly.Module,
+  post: (message: FromWorker) => void,
+): Promise<(job: Job) => void> {
+  let job: Job | undefined;
+  let stderr = "";
+  const glue = await new Promise<Awaited<ReturnType<typeof createGlue>>>((resolve, reject) => {
+    createGlue({
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports)
+          .then((instance) => receive(instance, module))
+          .catch(reject);
+        return {};
+      },
+      // Emscripten repeats here what it throws.
+      printErr() {},
+      onEvent(json) {
+        const event: CoreEvent = JSON.parse(json);
+        if (event.type !== "done") post(event);
+        else if (!job?.keepsState) throw ABANDON;
+      },
+    }).then(resolve, reject);
+  });
+  const decoder = new TextDecoder();
+  redirect(glue.FS, 1, (bytes) => post({ type: "write", stream: "stdout", bytes }));
+  redirect(glue.FS, 2, (bytes) => {
+    stderr = (stderr + decoder.decode(bytes)).slice(-4000);
+    post({ type: "write", stream: "stderr", bytes });
+  });
+  const restore = checkpoint(glue);
+
+  return (next) => {
+    if (job && !(job.keepsState && next.keepsState)) restore();
+    job = next;
+    stderr = "";
+    post({ type: "started" });
+    let ending: Ending = { type: "done" };
+    try {
+      replaceFiles(glue.FS, job.files);
+      glue.handle(JSON.stringify(job.request));
+    } catch (thrown) {
+      if (thrown !== ABANDON) ending = endingOf(thrown, stderr);
+    }
+    for (const file of readFiles(glue.FS, job.outputs ?? [])) post({ type: "file", ...file });
+    const reusable = ending.type === "done" && glue.HEAPU8.length <= MAX_IDLE_MEMORY_BYTES;
+    post({ type: "ended", ending, reusable });
+  };
+}
+
+/** The worker's side of a `Lane`. Returns the function that receives its messages. */
+export function serve(post: (message: FromWorker) => void): (message: ToWorker) => void {
+  let ready: Promise<(job: Job) => void> | undefined;
+  const fail = (error: unknown): void => {
+    const message = `The engine did not start: ${error}`;
+    post({ type: "ended", ending: { type: "crash", message }, reusable: false });
+  };
+  return (message) => {
+    if (message.type === "start") ready = instantiate(message.module, post);
+    ready?.then((run) => message.type === "job" && run(message.job)).catch(fail);
+  };
+}
