@@ -1,0 +1,49 @@
+// As much of MLIR's lexical syntax as it takes to tell names from the rest.
+
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/.source;
+/** A value, a block or an alias. `#dialect.attr` and `#dialect<...>` are not aliases. */
+const NAME = /[%^](?:\d+|[A-Za-z_$.-][\w$.-]*)|[#!][A-Za-z_][\w$]*(?![\w$.<])/.source;
+/** `4x8xf32` is taken apart, so that one dimension can be marked. */
+const WORD = /0x[\dA-Fa-f]+\b|\d+(?:\.\d+(?:e[+-]?\d+)?)?|(?<=[\d?\]])x|[A-Za-z_][\w$.]*/.source;
+
+const STRING_OR_NAME = new RegExp(`${STRING}|${NAME}`, "g");
+const TOKEN = new RegExp(`${STRING}|(${NAME})|${WORD}|\\S`, "gu");
+
+/** Follows the sigil of a name in a shape. No line can contain it. */
+export const BLANK = "\n";
+
+/** A line without its indentation and with its names blanked out. They are added to `names`. */
+export function shapeOf(line: string, names: string[] = []): string {
+  return line.trim().replace(STRING_OR_NAME, (token) => {
+    if (token[0] === '"') return token;
+    names.push(token);
+    return token[0] + BLANK;
+  });
+}
+
+export interface Token {
+  text: string;
+  from: number;
+  isName: boolean;
+}
+
+export function tokenize(line: string): Token[] {
+  return Array.from(line.matchAll(TOKEN), (match) => ({
+    text: match[0],
+    from: match.index,
+    isName: match[1] !== undefined,
+  }));
+}
+
+/** Returns a function that numbers strings from 0, equal strings alike. */
+export function numbering(): (text: string) => number {
+  const numbers = new Map<string, number>();
+  return (text) => {
+    let number = numbers.get(text);
+    if (number === undefined) {
+      number = numbers.size;
+      numbers.set(text, number);
+    }
+    return number;
+  };
+}
