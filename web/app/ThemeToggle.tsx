@@ -1,0 +1,21 @@
+import { Moon, Sun } from "lucide-react";
+import { useLayoutEffect } from "react";
+import { IconButton } from "../ui/IconButton.tsx";
+import { useMedia } from "../ui/useMedia.ts";
+import { prefer, usePreferences } from "./preferences.ts";
+
+export function ThemeToggle() {
+  const system = useMedia("(prefers-color-scheme: dark)") ? "dark" : "light";
+  const theme = usePreferences((preferences) => preferences.theme) ?? system;
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  const other = theme === "dark" ? "light" : "dark";
+  return (
+    <IconButton
+      icon={other === "dark" ? Moon : Sun}
+      label={`Switch to the ${other} theme`}
+      onClick={() => prefer({ theme: other === system ? null : other })}
+    />
+  );
+}

@@ -1,0 +1,24 @@
+import { MLIR_VERSION } from "#client";
+import { FileMenu } from "../document/FileMenu.tsx";
+import { UndoButton } from "../document/UndoButton.tsx";
+import { Gallery } from "../gallery/Gallery.tsx";
+import { RunStatus } from "../run/RunStatus.tsx";
+import { ShareButton } from "../share/ShareButton.tsx";
+import logo from "./logo.svg";
+import { ThemeToggle } from "./ThemeToggle.tsx";
+
+export function Toolbar() {
+  return (
+    <header className="toolbar">
+      <img src={logo} alt="" width={20} height={20} />
+      <h1 className="wide-only">MLIR Explorer</h1>
+      <FileMenu />
+      <Gallery />
+      <UndoButton />
+      <RunStatus />
+      <span className="muted wide-only">MLIR {MLIR_VERSION}</span>
+      <ThemeToggle />
+      <ShareButton />
+    </header>
+  );
+}

@@ -1,0 +1,17 @@
+import { Pin } from "lucide-react";
+import { pin, useRun } from "../run/store.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+
+export function PinButton() {
+  const { current, pinned } = useRun();
+  const pinnable = current && current.run.outcome !== "running" && current.run.steps.length > 0;
+  return (
+    <IconButton
+      icon={Pin}
+      label="Pin this run, to compare edits with it"
+      aria-pressed={pinned !== null}
+      disabled={!pinned && !pinnable}
+      onClick={() => pin(pinned ? null : (current?.run ?? null))}
+    />
+  );
+}

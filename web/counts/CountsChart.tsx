@@ -1,0 +1,64 @@
+import "./counts.css";
+import { select, useSelectedStep } from "../run/selection.ts";
+import { madeChange, shortName } from "../run/steps.ts";
+import type { Current } from "../run/store.ts";
+import { plural } from "../ui/format.ts";
+import { keyed } from "../ui/keyed.ts";
+import { dialectColours, indexAfter, total } from "./series.ts";
+
+const MAX_BARS = 60;
+const MAX_LEGEND = 7;
+
+/** Ops by dialect over the run: a bar for the input, and one for each step that changed them. */
+export function CountsChart({ current }: { current: Current }) {
+  const { run, survey } = current;
+  const selected = useSelectedStep(current);
+  const series = survey.counts.filter(({ step: id }) => {
+    const step = run.steps[id ?? -1];
+    return !step || madeChange(run, step);
+  });
+  if (!survey.done || series.length < 2) return null;
+
+  const colours = dialectColours(series);
+  const stride = Math.ceil(series.length / MAX_BARS);
+  // Counted from the end, so that the final IR always has a bar.
+  const bars = keyed(series).filter(([index]) => (series.length - 1 - index) % stride === 0);
+  const peak = Math.max(1, ...bars.map(([, counts]) => total(counts)));
+  const at = indexAfter(run, series, selected);
+  return (
+    <figure className="counts-chart">
+      <figcaption>Ops by dialect, step by step</figcaption>
+      <div className="counts-bars">
+        {bars.map(([index, counts]) => {
+          const step = run.steps[counts.step ?? -1];
+          const label = `${step ? `After ${shortName(step)}` : "Input"}: ${plural(total(counts), "op")}`;
+          return (
+            <button
+              key={index}
+              type="button"
+              tabIndex={-1}
+              title={label}
+              aria-label={label}
+              aria-current={at <= index && at > index - stride}
+              onClick={() => select(counts.step)}
+            >
+              {[...colours].map(([dialect, background]) => {
+                const count = counts.counts[dialect];
+                const height = `${(100 * (count ?? 0)) / peak}%`;
+                return count ? <span key={dialect} style={{ background, height }} /> : null;
+              })}
+            </button>
+          );
+        })}
+      </div>
+      <p>
+        {[...colours].slice(0, MAX_LEGEND).map(([dialect, background]) => (
+          <span key={dialect}>
+            <span className="swatch" style={{ background }} />
+            {dialect} {series[at]?.counts[dialect] ?? 0}
+          </span>
+        ))}
+      </p>
+    </figure>
+  );
+}

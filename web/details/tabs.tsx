@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import type { Step } from "#client";
+import { OpCounts } from "../counts/OpCounts.tsx";
+import type { Pick } from "../diff/focus.ts";
+import { Handles } from "../handles/Handles.tsx";
+import { Inspector } from "../inspector/Inspector.tsx";
+import { Outline } from "../inspector/Outline.tsx";
+import { Pipelines } from "../pipeline/Pipelines.tsx";
+import { Rewrites } from "../rewrites/Rewrites.tsx";
+import type { Current } from "../run/store.ts";
+import { Search } from "../search/Search.tsx";
+import type { Shown } from "../viewer/shown.ts";
+
+export interface Context {
+  current: Current;
+  step: Step | undefined;
+  /** It lags behind `step` until that step's IR is ready. What links to lines goes by this. */
+  shown: Shown | null;
+  picked: Pick | null;
+}
+
+/** Each gives its view, or nothing where it does not apply. */
+export const TABS = {
+  Op: ({ shown, picked }) =>
+    shown && picked && <Inspector ir={shown[picked.side]} picked={picked} />,
+  Pipeline: ({ step, shown }) =>
+    step?.name === "transform.loop.pipeline" &&
+    step.changed &&
+    shown?.before.origin?.side === "before" && <Pipelines shown={shown} />,
+  Handles: ({ current, step, shown }) =>
+    step?.kind === "transform" &&
+    shown?.after.origin && <Handles current={current} shown={shown} />,
+  Rewrites: ({ current, step }) =>
+    step &&
+    step.after !== null &&
+    (step.kind === "pass" || step.changed || step.name.startsWith("transform.apply_")) && (
+      <Rewrites run={current.run} step={step} />
+    ),
+  Outline: ({ shown, picked }) => shown && <Outline shown={shown} picked={picked} />,
+  Counts: ({ current, step }) =>
+    current.run.steps.length > 0 && <OpCounts current={current} step={step} />,
+  Search: ({ current: { run } }) =>
+    run.steps.length > 0 && run.outcome !== "running" && <Search run={run} />,
+} satisfies Record<string, (context: Context) => ReactNode>;
+
+export type TabName = keyof typeof TABS;

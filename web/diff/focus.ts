@@ -1,0 +1,37 @@
+// What is pointed at in the IR on screen. Lines count from 1.
+import { create } from "zustand";
+import type { Side } from "./alignment.ts";
+
+export interface Pick {
+  side: Side;
+  line: number;
+  /** Tells apart the ops that share a line, as one that is not printed does with its parent. */
+  op?: number;
+  /** From the text itself, or from a view that links into it. */
+  via: "text" | "link";
+}
+
+export interface Marks extends Partial<Record<Side, (number | null)[]>> {
+  /** Identifies the control that set them. */
+  owner: string;
+}
+
+interface State {
+  picked: Pick | null;
+  /** Kept by a click. */
+  held: Marks | null;
+  /** Shown in their place while the pointer or the focus is on a control. */
+  hovered: Marks | null;
+}
+
+const NOTHING: State = { picked: null, held: null, hovered: null };
+
+export const useFocus = create<State>(() => NOTHING);
+
+export function clearFocus(): void {
+  useFocus.setState(NOTHING);
+}
+
+export function pick(picked: Pick | null): void {
+  useFocus.setState({ picked });
+}

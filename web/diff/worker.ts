@@ -1,0 +1,15 @@
+import { diffLines } from "../../wasm-bindings/diff/index.ts";
+import { align } from "./alignment.ts";
+
+export interface DiffJob {
+  before: string;
+  after: string;
+  tallyOnly: boolean;
+}
+
+self.onmessage = ({ data: { before, after, tallyOnly } }: MessageEvent<DiffJob>) => {
+  if (tallyOnly) {
+    const { added, removed } = diffLines(before, after);
+    postMessage({ added, removed });
+  } else postMessage(align(before, after));
+};

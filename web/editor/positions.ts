@@ -1,0 +1,28 @@
+import type { Text } from "@codemirror/state";
+import type { Place } from "#client";
+
+export function lineAt(text: Text, line: number | null) {
+  return text.line(Math.max(1, Math.min(line ?? 1, text.lines)));
+}
+
+export function offsetOf(text: Text, place: Place): number {
+  const line = lineAt(text, place.line);
+  return Math.min(line.from + Math.max(0, (place.column ?? 1) - 1), line.to);
+}
+
+/** MLIR reports a point. The word that begins there is what gets underlined. */
+export function wordAt(text: Text, place: Place): { from: number; to: number } {
+  const from = offsetOf(text, place);
+  const rest = text.sliceString(from, Math.min(from + 200, text.lineAt(from).to));
+  return { from, to: from + (/^(?:"[^"]*"|[%@#!^]?[\w$.]+|.)/u.exec(rest)?.[0].length ?? 0) };
+}
+
+/** The one change that turns a text into another, which leaves the cursor and the scroll alone. */
+export function changeBetween(old: string, text: string) {
+  const shorter = Math.min(old.length, text.length);
+  let from = 0;
+  while (from < shorter && old[from] === text[from]) from++;
+  let kept = 0;
+  while (kept < shorter - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
+}

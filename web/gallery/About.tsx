@@ -1,0 +1,20 @@
+import { X } from "lucide-react";
+import { useState } from "react";
+import { useDocument } from "../document/store.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+import { Prose } from "../ui/Prose.tsx";
+
+/** The explanation of the example that is open. */
+export function About() {
+  const about = useDocument((state) => state.opened.about);
+  const [closed, setClosed] = useState<typeof about>();
+  if (!about || about === closed) return null;
+  return (
+    <aside className="about" aria-label="About this example">
+      <p className="grow">
+        <strong>{about.title}.</strong> <Prose text={about.text} />
+      </p>
+      <IconButton icon={X} label="Hide the explanation" onClick={() => setClosed(about)} />
+    </aside>
+  );
+}

@@ -1,0 +1,18 @@
+import { parseExample } from "../../examples/parse.ts";
+import type { Work } from "../document/work.ts";
+
+const files = import.meta.glob<string>("../../examples/*.mlir", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+export const examples = Object.entries(files).map(([path, text]) => {
+  const name = path.slice(path.lastIndexOf("/") + 1, -".mlir".length);
+  const { title, topic, about, outcome, document } = parseExample(name, text);
+  const work: Work = { document, step: null, about: { title, text: about } };
+  return { name, title, topic, about, outcome, work };
+});
+
+/** What a first visit opens on. The examples are in the order of their numbered names. */
+export const firstExample = examples[0]?.work as Work;

@@ -1,0 +1,56 @@
+import { useCallback } from "react";
+import { PlaceLink } from "../editor/PlaceLink.tsx";
+import { StepLink } from "../run/StepLink.tsx";
+import { Answer } from "../ui/Answer.tsx";
+import { Capped } from "../ui/Capped.tsx";
+import { useQuery } from "../ui/useQuery.ts";
+import type { Origin } from "../viewer/shown.ts";
+
+const inferred = (
+  <span
+    className="tag muted"
+    title="This rests on a shared source location, not on the op's identity"
+  >
+    inferred
+  </span>
+);
+
+export function OpHistory({ origin: { run, step, side }, line }: { origin: Origin; line: number }) {
+  const query = useQuery(
+    useCallback(
+      (signal) => run.replays.history({ step, side }, line, signal),
+      [run, step, side, line],
+    ),
+  );
+  return (
+    <section aria-label="History" aria-busy={query.pending}>
+      <h3>History</h3>
+      <Answer query={query} task="trace this op">
+        {({ origin, events }) => (
+          <>
+            {origin && (
+              <p className="fact">
+                Comes from <PlaceLink place={origin} /> {origin.inferred && inferred}
+              </p>
+            )}
+            <Capped items={events} limit={30}>
+              {(event) => (
+                <p className="fact">
+                  <code>{event.op}</code> {event.step === null ? "is in" : `${event.kind} in`}{" "}
+                  <StepLink run={run} id={event.step} />
+                  {event.by.length > 0 && (
+                    <>
+                      {" "}
+                      by <code>{event.by.join(", ")}</code>
+                    </>
+                  )}{" "}
+                  {event.inferred && inferred}
+                </p>
+              )}
+            </Capped>
+          </>
+        )}
+      </Answer>
+    </section>
+  );
+}

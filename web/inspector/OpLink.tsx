@@ -1,0 +1,17 @@
+import type { OpRef } from "#client";
+import type { Side } from "../diff/alignment.ts";
+import { pick } from "../diff/focus.ts";
+import { Marker } from "../diff/Marker.tsx";
+
+export function OpLink({ op, side }: { op: OpRef; side: Side }) {
+  return (
+    <Marker
+      className="chip"
+      title={`${op.name} ${op.label}, line ${op.line}`}
+      marks={{ owner: `op ${op.id}`, [side]: [op.line] }}
+      onClick={() => pick({ side, line: op.line, op: op.id, via: "link" })}
+    >
+      {op.name} <span className="muted">{op.label}</span>
+    </Marker>
+  );
+}

@@ -1,0 +1,22 @@
+import "./app/theme.css";
+import "./ui/controls.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/App.tsx";
+import { whileBusy } from "./app/activity.ts";
+import { restoreWork, startAutosave } from "./document/autosave.ts";
+import { acceptDroppedFiles } from "./document/files.ts";
+import { startWith } from "./document/store.ts";
+import { firstExample } from "./gallery/examples.ts";
+import { startRunning } from "./run/store.ts";
+import { followLinks } from "./share/links.ts";
+
+async function start(): Promise<void> {
+  startWith(restoreWork() ?? firstExample);
+  startAutosave();
+  acceptDroppedFiles();
+  await followLinks();
+  startRunning();
+  createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+}
+
+void whileBusy(start());

@@ -1,0 +1,77 @@
+import { Info, OctagonX, TriangleAlert } from "lucide-react";
+import type { Note, Run } from "#client";
+import { PlaceLink } from "../editor/PlaceLink.tsx";
+import { StepLink } from "../run/StepLink.tsx";
+import { formatCount, shorten } from "../ui/format.ts";
+import { keyed } from "../ui/keyed.ts";
+import type { Entry } from "./entries.ts";
+import { Fixes } from "./Fixes.tsx";
+
+const ICONS = { error: OctagonX, warning: TriangleAlert, info: Info };
+const MAX_LENGTH = 20_000;
+
+function NoteLine({ note }: { note: Note }) {
+  const text = shorten(note.message.trim(), MAX_LENGTH);
+  const [first, ...more] = text.split("\n");
+  const { source } = note;
+  const place = source !== null && <PlaceLink place={{ ...note, source }} />;
+  // Such a note usually quotes a whole op, which would push everything else out of sight.
+  if (more.length > 2)
+    return (
+      <li>
+        <details>
+          <summary>
+            {first} … {place}
+          </summary>
+          <pre>{more.join("\n")}</pre>
+        </details>
+      </li>
+    );
+  return (
+    <li>
+      {text} {place}
+    </li>
+  );
+}
+
+export function MessageCard({
+  run,
+  entry,
+  linkStep,
+}: {
+  run: Run;
+  entry: Entry;
+  linkStep: boolean;
+}) {
+  const { label, tone, message, step, count } = entry;
+  const Icon = ICONS[tone];
+  return (
+    <article className="message" data-tone={tone}>
+      <header>
+        <Icon className={`tone-${tone}`} />
+        <strong className={`tone-${tone}`}>{label}</strong>
+        {count > 1 && <span className="tag muted">{formatCount(count)} times</span>}
+        {linkStep && step !== null && (
+          <span>
+            in <StepLink run={run} id={step} />
+          </span>
+        )}
+        <span className="grow" />
+        <PlaceLink place={message} />
+      </header>
+      <pre>{shorten(message.message.trim(), MAX_LENGTH)}</pre>
+      <ul>
+        {keyed(message.notes).map(([key, note]) => (
+          <NoteLine key={key} note={note} />
+        ))}
+        {message.stack?.map((call) => (
+          <li key={call.step}>
+            called from <StepLink run={run} id={call.step} /> {call.detail}{" "}
+            <PlaceLink place={call} />
+          </li>
+        ))}
+      </ul>
+      <Fixes run={run} fixes={message.fixes} />
+    </article>
+  );
+}

@@ -1,0 +1,48 @@
+import "./messages.css";
+import type { Step } from "#client";
+import { hasFailed } from "../run/steps.ts";
+import type { Current } from "../run/store.ts";
+import { Capped } from "../ui/Capped.tsx";
+import { shorten } from "../ui/format.ts";
+import { copy } from "../ui/transfer.ts";
+import { entriesOfRun, entriesOfStep } from "./entries.ts";
+import { MessageCard } from "./MessageCard.tsx";
+import { OpDocs } from "./OpDocs.tsx";
+import { Remarks } from "./Remarks.tsx";
+
+const MAX_PRINTED_LENGTH = 100_000;
+
+function Printed({ text }: { text: string }) {
+  return (
+    <article className="message" data-tone="info">
+      <header>
+        <strong className="tone-info grow">Printed</strong>
+        <button type="button" className="link" onClick={() => copy("the printed text", text)}>
+          Copy
+        </button>
+      </header>
+      <pre>{shorten(text.trimEnd(), MAX_PRINTED_LENGTH)}</pre>
+    </article>
+  );
+}
+
+/** For a step, or without one for the whole run. It takes no room when there is nothing to say. */
+export function Messages({ current, step }: { current: Current; step: Step | undefined }) {
+  const { run, survey } = current;
+  const entries = step ? entriesOfStep(current, step) : entriesOfRun(current);
+  const { printed } = step ?? run;
+  const documented = step?.kind === "transform" && hasFailed(step) && entries.length > 0;
+  return (
+    <section className="messages" aria-label="Messages">
+      {step && <Remarks current={current} step={step} />}
+      <Capped items={entries} limit={30}>
+        {(entry) => <MessageCard run={run} entry={entry} linkStep={!step} />}
+      </Capped>
+      {printed !== "" && <Printed text={printed} />}
+      {documented && <OpDocs name={step.name} />}
+      {!step && survey.error !== null && (
+        <p className="remark muted">Not every step could be verified and counted: {survey.error}</p>
+      )}
+    </section>
+  );
+}

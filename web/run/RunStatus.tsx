@@ -1,0 +1,59 @@
+import "./run.css";
+import { RotateCw, Square } from "lucide-react";
+import { plural } from "../ui/format.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+import { useLoading } from "./engine.ts";
+import { StatusIcon, statusLabel } from "./StatusIcon.tsx";
+import { select } from "./selection.ts";
+import { culprit, suppressedSteps } from "./steps.ts";
+import { type Current, runNow, stopRun, useRun } from "./store.ts";
+
+function Summary({ current }: { current: Current }) {
+  const { run } = current;
+  const running = run.outcome === "running";
+  const step = running ? run.activeStep : culprit(current);
+  const suppressed = suppressedSteps(run).length;
+  return (
+    <button type="button" className="button run-summary" onClick={() => select(step?.id ?? null)}>
+      <StatusIcon kind={run.outcome} />
+      <span className="clip">
+        {statusLabel(run.outcome)}
+        {step && `${running ? "" : " in"} ${step.name}`}
+        {run.outcome === "ok" && (
+          <span className="muted"> · {plural(run.steps.length, "step")}</span>
+        )}
+        {run.outcome === "ok" && suppressed > 0 && (
+          <span className="tone-warning"> · {plural(suppressed, "suppressed failure")}</span>
+        )}
+      </span>
+    </button>
+  );
+}
+
+export function RunStatus() {
+  const current = useRun((state) => state.current);
+  const percent = useLoading();
+  if (percent !== null || !current)
+    return (
+      <div className="run-status">
+        <progress aria-label="Loading MLIR" max={100} value={percent ?? 100} />
+        <span className="muted clip">
+          {percent === 100 ? "Compiling MLIR…" : `Loading MLIR, ${percent}%`}
+        </span>
+      </div>
+    );
+  return (
+    <div className="run-status">
+      <output aria-label="Run" data-outcome={current.run.outcome}>
+        <Summary current={current} />
+      </output>
+      {current.run.outcome === "running" ? (
+        <button type="button" className="button outlined" onClick={stopRun}>
+          <Square /> Stop
+        </button>
+      ) : (
+        <IconButton icon={RotateCw} label="Run again" onClick={runNow} />
+      )}
+    </div>
+  );
+}

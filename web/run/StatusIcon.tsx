@@ -1,0 +1,51 @@
+import {
+  Ban,
+  Bomb,
+  Check,
+  Circle,
+  CircleDot,
+  CircleSlash,
+  CircleStop,
+  Hourglass,
+  LoaderCircle,
+  type LucideIcon,
+  OctagonX,
+  TriangleAlert,
+} from "lucide-react";
+import type { Outcome, Status, Step } from "#client";
+
+type Kind = Status | Outcome | "changed" | "unchanged" | "rejected";
+
+/** Each has a shape of its own, so that colour is never the only signal. */
+const LOOKS: Record<Kind, [icon: LucideIcon, className: string, label: string]> = {
+  running: [LoaderCircle, "tone-info spin", "Running"],
+  ok: [Check, "tone-ok", "Succeeded"],
+  changed: [CircleDot, "tone-info", "Changed the IR"],
+  unchanged: [Circle, "muted", "No change"],
+  rejected: [CircleSlash, "muted", "Did not match"],
+  silenceable: [TriangleAlert, "tone-warning", "Silenceable failure"],
+  definite: [OctagonX, "tone-error", "Definite failure"],
+  error: [OctagonX, "tone-error", "Failed"],
+  crash: [Bomb, "tone-error", "Crashed"],
+  timeout: [Hourglass, "tone-error", "Timed out"],
+  stopped: [CircleStop, "tone-warning", "Stopped"],
+  refused: [Ban, "tone-error", "Refused"],
+};
+
+export function statusLabel(kind: Kind): string {
+  return LOOKS[kind][2];
+}
+
+export function stepStatus(step: Step): Kind {
+  if (step.status === "ok") return step.changed ? "changed" : "unchanged";
+  return step.matcher && step.status === "silenceable" ? "rejected" : step.status;
+}
+
+export function StatusIcon({ kind }: { kind: Kind }) {
+  const [Icon, className, label] = LOOKS[kind];
+  return (
+    <Icon className={className} role="img" aria-label={label}>
+      <title>{label}</title>
+    </Icon>
+  );
+}

@@ -1,0 +1,97 @@
+import { create } from "zustand";
+import type { Run } from "#client";
+import { beginActivity, debounce, whileBusy } from "../app/activity.ts";
+import { useDocument } from "../document/store.ts";
+import type { Work } from "../document/work.ts";
+import { engine } from "./engine.ts";
+import { Survey } from "./survey.ts";
+
+/** The run on screen, and what has been found out about it. */
+export interface Current {
+  run: Run;
+  survey: Survey;
+  /** How its document began. Runs with the same one are runs of the user's edits. */
+  opened: Work;
+}
+
+interface State {
+  /** Updated in place, but given a new identity at most once a frame when it has changed. */
+  current: Current | null;
+  /** A run that is kept alive for comparing with later ones. */
+  pinned: Run | null;
+}
+
+const TYPING_PAUSE_MS = 120;
+/** A new run stays off screen this long, so that a quick one replaces the old without a flash. */
+const HANDOVER_MS = 300;
+
+export const useRun = create<State>(() => ({ current: null, pinned: null }));
+
+let newest: Run | undefined;
+let frameRequested = false;
+
+function refresh(): void {
+  if (frameRequested) return;
+  frameRequested = true;
+  const end = beginActivity();
+  requestAnimationFrame(() => {
+    frameRequested = false;
+    useRun.setState(({ current }) => ({ current: current && { ...current } }));
+    end();
+  });
+}
+
+function release(run: Run | null | undefined): void {
+  const { current, pinned } = useRun.getState();
+  if (run !== current?.run && run !== pinned) run?.dispose();
+}
+
+async function execute(): Promise<void> {
+  const { document, opened } = useDocument.getState();
+  const previous = useRun.getState().current;
+  const worthKeeping = previous?.opened === opened && previous.run.outcome !== "running";
+  newest?.stop();
+  release(newest);
+  const run = engine.run(document);
+  newest = run;
+  const survey = new Survey();
+  const show = (): void => {
+    if (run !== newest) return;
+    const shown = useRun.getState().current?.run;
+    useRun.setState({ current: { run, survey, opened } });
+    if (shown === run) return;
+    release(shown);
+    run.subscribe(refresh);
+  };
+  if (!worthKeeping) show();
+  const handover = setTimeout(show, HANDOVER_MS);
+  await run.finished;
+  clearTimeout(handover);
+  show();
+  if (run === newest) await survey.take(run, refresh);
+}
+
+const rerun = debounce(() => void whileBusy(execute()), TYPING_PAUSE_MS);
+
+export function runNow(): void {
+  rerun.schedule();
+  rerun.flush();
+}
+
+export function stopRun(): void {
+  newest?.stop();
+}
+
+export function pin(run: Run | null): void {
+  const { pinned } = useRun.getState();
+  useRun.setState({ pinned: run });
+  release(pinned);
+}
+
+export function startRunning(): void {
+  useDocument.subscribe((state, previous) => {
+    if (state.opened !== previous.opened) runNow();
+    else if (state.document !== previous.document) rerun.schedule();
+  });
+  runNow();
+}

@@ -1,0 +1,70 @@
+import { Layers } from "lucide-react";
+import type { Step } from "#client";
+import { LineTally } from "../diff/LineTally.tsx";
+import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
+import { hasFailed, shortName } from "../run/steps.ts";
+import type { Current } from "../run/store.ts";
+import type { StepFacts } from "../run/survey.ts";
+import { formatCount, formatTime, plural } from "../ui/format.ts";
+import type { Row } from "./rows.ts";
+import type { LineCounts } from "./useLineCounts.ts";
+
+/** The one thing most worth knowing about a step that its icon does not say. */
+function flagOf(step: Step, facts: StepFacts | undefined): [text: string, tone: string] | null {
+  if (facts?.brokeIR) return ["invalid IR", "tone-error"];
+  if (step.rolledBack) return ["rolled back", "muted"];
+  if (step.suppressed && !step.matcher) return ["suppressed", "tone-warning"];
+  if (facts?.appliedToNothing && !step.matcher) return ["no target", "tone-warning"];
+  if (facts?.findings.length) return ["note", "tone-info"];
+  if (step.printed !== "") return ["prints", "tone-info"];
+  const [first] = step.diagnostics;
+  return first && !hasFailed(step) ? [first.severity, "tone-info"] : null;
+}
+
+interface Props {
+  row: Row;
+  current: Current;
+  lineCounts: LineCounts;
+  /** The step that others are being compared with. */
+  base: number | null;
+}
+
+export function RowContent({ row, current: { run, survey }, lineCounts, base }: Props) {
+  if (row.kind === "run")
+    return (
+      <>
+        <StatusIcon kind={run.outcome} />
+        <span className="grow step-name">Whole run</span>
+        <span className="muted">{plural(run.steps.length, "step")}</span>
+      </>
+    );
+  if (row.kind === "attempts")
+    return (
+      <>
+        <Layers className="muted" />
+        <span className="clip muted">
+          {plural(row.attempts, "match attempt")}, {formatCount(row.matched)} matched
+        </span>
+      </>
+    );
+
+  const { step } = row;
+  const facts = survey.steps.get(step.id);
+  const flag = step.id === base ? ["base", "tone-info"] : flagOf(step, facts);
+  const detail = [facts?.subject?.name, step.detail, row.opensRound && step.within]
+    .filter(Boolean)
+    .join(" · ");
+  const tally = lineCounts(step);
+  const quiet = step.rolledBack || (!step.changed && !hasFailed(step));
+  return (
+    <>
+      <StatusIcon kind={stepStatus(step)} />
+      <span className="grow clip muted" title={`${step.name} ${detail}`}>
+        <span className={quiet ? undefined : "step-name"}>{shortName(step)}</span> {detail}
+      </span>
+      {flag && <span className={`tag ${flag[1]}`}>{flag[0]}</span>}
+      {tally && <LineTally {...tally} />}
+      {step.after !== null && <span className="step-time">{formatTime(step.milliseconds)}</span>}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { useCallback, useMemo } from "react";
+import { EngineError, type Run, type Step } from "#client";
+import { tallyLines } from "../diff/differ.ts";
+import type { Tally } from "../diff/LineTally.tsx";
+import { useQuery } from "../ui/useQuery.ts";
+
+export type LineCounts = (step: Step) => Tally | null | undefined;
+
+/** About how much printed IR one replay is asked for. */
+const BATCH_CHARACTERS = 16 * 2 ** 20;
+
+/** Steps between the same two states of the IR have the same diff. */
+const keyOf = (step: Step): string => `${step.before}-${step.after}`;
+
+class Counter {
+  /** Null where the IR could not be printed. */
+  readonly known = new Map<string, Tally | null>();
+  readonly #run: Run;
+  /** Small until the size of the IR is known. */
+  batchSize = 4;
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  async count(steps: Step[], signal: AbortSignal): Promise<void> {
+    const { replays } = this.#run;
+    const points = steps.flatMap(({ id }) =>
+      (["before", "after"] as const).map((side) => ({ step: id, side })),
+    );
+    const texts = await replays.texts(points, { signal }).catch((error) => {
+      if (error instanceof EngineError && error.stopped) throw error;
+      // The viewer reports a crash in the printer. The texts before it are still good.
+      return points.map((point) => replays.cachedText(point));
+    });
+    for (const [index, step] of steps.entries()) {
+      const [before, after] = texts.slice(2 * index);
+      if (before === undefined || after === undefined) {
+        this.known.set(keyOf(step), null);
+        continue;
+      }
+      const tally = await tallyLines(before, after, signal);
+      this.known.set(keyOf(step), tally);
+      this.batchSize = Math.ceil(BATCH_CHARACTERS / (before.length + after.length + 1));
+    }
+  }
+}
+
+/** Counts added and removed lines for the steps in view, a batch for each render. */
+export function useLineCounts(run: Run, inView: Step[]): LineCounts {
+  const counter = useMemo(() => new Counter(run), [run]);
+  const wanted = inView.filter((step) => step.changed && !counter.known.has(keyOf(step)));
+  // As text, so that an equal batch is the same question.
+  const batch = wanted
+    .slice(0, counter.batchSize)
+    .map((step) => step.id)
+    .join();
+  useQuery(
+    useCallback(
+      async (signal) => {
+        if (batch === "") return;
+        const steps = batch.split(",").map((id) => run.steps[Number(id)] as Step);
+        await counter.count(steps, signal);
+      },
+      [run, counter, batch],
+    ),
+  );
+  return (step) => (step.changed ? counter.known.get(keyOf(step)) : null);
+}

@@ -1,0 +1,61 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import {
+  type ComponentProps,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useRef,
+} from "react";
+
+export interface ListHandle {
+  /** Scrolls to a row, unless it is in view already. */
+  reveal(index: number, align?: "auto" | "center"): void;
+}
+
+interface Props extends Omit<ComponentProps<"div">, "children" | "ref"> {
+  ref?: Ref<ListHandle>;
+  count: number;
+  /** Rows are measured, so this need only be the usual height. */
+  rowHeight: number;
+  /** Receives the rows that are rendered; `end` is exclusive. */
+  onRange?(start: number, end: number): void;
+  children(index: number): ReactNode;
+}
+
+export function VirtualList({ ref, count, rowHeight, onRange, children, ...rest }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 8,
+    useFlushSync: false,
+  });
+  useImperativeHandle(
+    ref,
+    () => ({
+      reveal(index, align = "auto") {
+        const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+        if (index >= 0 && (index <= startIndex || index >= endIndex))
+          virtualizer.scrollToIndex(index, { align });
+      },
+    }),
+    [virtualizer],
+  );
+  const items = virtualizer.getVirtualItems();
+  const start = items[0]?.index ?? 0;
+  const end = start + items.length;
+  useEffect(() => onRange?.(start, end), [onRange, start, end]);
+  return (
+    <div ref={scroller} {...rest} className={`scroll ${rest.className ?? ""}`}>
+      <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
+        {items.map(({ index, start: top }) => (
+          <div key={index} ref={virtualizer.measureElement} data-index={index} style={{ top }}>
+            {children(index)}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { Bug, Copy, Download, Ellipsis, FilePlus, GitCompare } from "lucide-react";
+import type { Run, Step } from "#client";
+import { whileBusy } from "../app/activity.ts";
+import { notify } from "../app/notices.ts";
+import { open } from "../document/store.ts";
+import { makeBlank } from "../document/work.ts";
+import { compare } from "../run/selection.ts";
+import { errorText } from "../ui/format.ts";
+import { MenuItem, Popover } from "../ui/Popover.tsx";
+import { copy, download } from "../ui/transfer.ts";
+
+function exportReproducer(run: Run, step: Step): void {
+  whileBusy(run.replays.reproducer(step.id)).then(
+    (text) => download("reproducer.mlir", text),
+    (error) => {
+      const text = `Could not make a reproducer: ${errorText(error)}`;
+      notify({ topic: "reproducer", text, problem: true });
+    },
+  );
+}
+
+interface Props {
+  run: Run;
+  step: Step | undefined;
+  /** The IR that is on screen; in a diff, its later side. */
+  ir: string | undefined;
+}
+
+export function ExportMenu({ run, step, ir }: Props) {
+  const start = (payload: string): void =>
+    open(makeBlank({ payload, files: run.document.files }), "Started a document from that IR");
+  return (
+    <Popover label="Export and compare" face={<Ellipsis />} buttonClass="icon" width={300}>
+      {ir !== undefined && (
+        <>
+          <MenuItem icon={Copy} onSelect={() => copy("the IR", ir)}>
+            Copy this IR
+          </MenuItem>
+          <MenuItem
+            icon={Download}
+            onSelect={() => download(step ? `step-${step.id}.mlir` : "run.mlir", ir)}
+          >
+            Download this IR
+          </MenuItem>
+          <MenuItem icon={FilePlus} onSelect={() => start(ir)}>
+            New document from this IR
+          </MenuItem>
+        </>
+      )}
+      <MenuItem icon={Bug} disabled={!step} onSelect={() => step && exportReproducer(run, step)}>
+        Download a reproducer for mlir-opt
+      </MenuItem>
+      <MenuItem
+        icon={GitCompare}
+        disabled={!step}
+        onSelect={() => step && compare({ kind: "steps", base: step.id })}
+      >
+        Compare other steps with this one
+      </MenuItem>
+    </Popover>
+  );
+}

@@ -1,0 +1,60 @@
+import "./viewer.css";
+import { useState } from "react";
+import { ComparisonBanner } from "../compare/ComparisonBanner.tsx";
+import { WithDetails } from "../details/WithDetails.tsx";
+import { Messages } from "../messages/Messages.tsx";
+import { useLoading } from "../run/engine.ts";
+import { useSelectedStep } from "../run/selection.ts";
+import { type Current, useRun } from "../run/store.ts";
+import { IrView, type View } from "./IrView.tsx";
+import { useShown } from "./useShown.ts";
+import { ViewerBar } from "./ViewerBar.tsx";
+
+function RunViewer({ current }: { current: Current }) {
+  const step = useSelectedStep(current);
+  const [view, setView] = useState<View>("diff");
+  const { onScreen, error, pending, outdated } = useShown(current, step);
+  const shown = onScreen && !outdated ? onScreen.shown : null;
+  const working = pending || current.run.outcome === "running";
+  return (
+    <>
+      <ViewerBar current={current} step={step} shown={shown} view={view} onView={setView} />
+      <WithDetails current={current} step={step} shown={shown}>
+        <ComparisonBanner run={current.run} />
+        <Messages current={current} step={step} />
+        {shown?.missing && (
+          <p className="remark missing-ir">
+            {shown.missing} <span className="muted">Below is the IR before it.</span>
+          </p>
+        )}
+        {outdated && <p className="strip muted">From the last run that had IR to show:</p>}
+        {onScreen ? (
+          <div className="ir" inert={outdated} aria-busy={pending}>
+            <IrView key={`${onScreen.key} ${view}`} shown={onScreen.shown} view={view} />
+          </div>
+        ) : (
+          <p className="empty no-ir">
+            {error !== undefined && `Could not print the IR: ${error}`}
+            {error === undefined && (working ? "Running…" : "This run has no IR to show.")}
+          </p>
+        )}
+      </WithDetails>
+    </>
+  );
+}
+
+export function Viewer() {
+  const current = useRun((state) => state.current);
+  const loading = useLoading((percent) => percent !== null);
+  return (
+    <section className="pane viewer" aria-label="Viewer">
+      {current && !loading ? (
+        <RunViewer current={current} />
+      ) : (
+        <p className="empty welcome">
+          Loading MLIR into this tab. It all runs here, and nothing that you type leaves it.
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,124 @@
+// The two texts that the viewer shows, and how they are fetched.
+import { EngineError, type Inspection, type Point, type Run, type Step } from "#client";
+import { alignWithItself, type Side } from "../diff/alignment.ts";
+import type { Texts } from "../diff/DiffLine.tsx";
+import { alignTexts } from "../diff/differ.ts";
+import { engine } from "../run/engine.ts";
+import type { Comparison } from "../run/selection.ts";
+
+/** Where in which run a text is from. */
+export interface Origin extends Point {
+  run: Run;
+}
+
+export interface IrText {
+  text: string;
+  inspection: Inspection;
+  /** Null for a text that is at no step's edge: a run's output, or one inside a pass. */
+  origin: Origin | null;
+}
+
+export interface Shown extends Texts, Record<Side, IrText> {
+  /** Why there is no IR after the step. Both sides are then the IR before it. */
+  missing: string | null;
+}
+
+type Fetched = Omit<IrText, "inspection">;
+
+async function compose(
+  before: Fetched,
+  after: Fetched,
+  signal: AbortSignal,
+  missing: string | null = null,
+): Promise<Shown> {
+  const [a, b] = [before.text.trimEnd(), after.text.trimEnd()];
+  const afterLines = b.split("\n");
+  const inspection = engine.inspect(after.text);
+  return {
+    before: { ...before, inspection: a === b ? inspection : engine.inspect(before.text) },
+    after: { ...after, inspection },
+    lines: { before: a === b ? afterLines : a.split("\n"), after: afterLines },
+    alignment: a === b ? alignWithItself(afterLines.length) : await alignTexts(a, b, signal),
+    missing,
+  };
+}
+
+async function textAt(origin: Origin, signal: AbortSignal): Promise<Fetched> {
+  const { run, ...point } = origin;
+  const [text = ""] = await run.replays.texts([point], { signal, urgent: true });
+  return { text, origin };
+}
+
+/** The last that is known of a step: the IR after it, or before it if it did not end. */
+function endOf(run: Run, step: Step): Origin {
+  return { run, step: step.id, side: step.after === null ? "before" : "after" };
+}
+
+async function showStep(run: Run, step: Step, signal: AbortSignal): Promise<Shown> {
+  const start: Point = { step: step.id, side: "before" };
+  const end: Point = { step: step.id, side: "after" };
+  let missing =
+    step.status === "running" ? "This step is still running." : "This step did not end.";
+  if (step.after !== null) {
+    try {
+      const [before = "", after = ""] = await run.replays.texts([start, end], {
+        signal,
+        urgent: true,
+      });
+      return await compose(
+        { text: before, origin: { run, ...start } },
+        { text: after, origin: { run, ...end } },
+        signal,
+      );
+    } catch (error) {
+      if (!(error instanceof EngineError) || error.stopped) throw error;
+      missing = `The IR after this step could not be printed: ${error.message}`;
+    }
+  }
+  const before = await textAt({ run, ...start }, signal);
+  return compose(before, before, signal, missing);
+}
+
+async function showRun(run: Run, signal: AbortSignal): Promise<Shown | null> {
+  const output = run.output === null ? null : { text: run.output, origin: null };
+  // Each chunk has an input of its own, so all of them together have none to compare with.
+  const inPieces = run.document.chunk === null && run.prepared?.chunks.length;
+  if (output && (run.steps.length === 0 || inPieces)) return compose(output, output, signal);
+  const { lastPoint } = run;
+  if (!lastPoint) return null;
+  const input = await textAt({ run, step: 0, side: "before" }, signal);
+  if (inPieces || run.outcome === "running") return compose(input, input, signal);
+  const last = await textAt({ run, ...lastPoint }, signal).catch((error) => {
+    if (!(error instanceof EngineError) || error.stopped) throw error;
+    return error;
+  });
+  if (last instanceof EngineError) {
+    const missing = `The last IR of the run could not be printed: ${last.message}`;
+    return output ? compose(input, output, signal) : compose(input, input, signal, missing);
+  }
+  // Flags can make the output differ from the IR after the last step.
+  return compose(input, !output || output.text.trim() === last.text.trim() ? last : output, signal);
+}
+
+export interface Subject {
+  run: Run;
+  /** Undefined for the run as a whole. */
+  step: Step | undefined;
+  comparison: Comparison | null;
+  pinned: Run | null;
+}
+
+/** Null when the run has no IR to show, as after a syntax error. */
+export async function show(subject: Subject, signal: AbortSignal): Promise<Shown | null> {
+  const { run, step, comparison, pinned } = subject;
+  if (!step) return showRun(run, signal);
+  if (comparison?.kind === "rewrite") {
+    const { before, after } = await run.replays.rewriteTexts(step.id, comparison.attempt, signal);
+    return compose({ text: before, origin: null }, { text: after, origin: null }, signal);
+  }
+  const baseRun = comparison?.kind === "pinned" ? pinned : run;
+  const base = comparison && baseRun?.steps[comparison.base];
+  if (!baseRun || !base) return showStep(run, step, signal);
+  const before = await textAt(endOf(baseRun, base), signal);
+  return compose(before, await textAt(endOf(run, step), signal), signal);
+}
