@@ -52,6 +52,6 @@ use_build_tools() {
 use_test_tools() {
   conda_install "${test_packages[@]}"
   test_tools=$(conda_prefix "${test_packages[@]}")
-  # Last, so that its copy of Clang does not hide the one that Emscripten needs.
-  export test_tools PATH=$PATH:$test_tools/bin
+  # Not on PATH, where its copy of Clang would hide the one that Emscripten needs.
+  export test_tools
 }

@@ -8,6 +8,7 @@ import { Run } from "./run.ts";
 
 export interface OptOptions {
   files: FileBytes[];
+  stdin?: Uint8Array;
   /** The names of files that it may write. */
   outputs?: string[];
   /** Receives what mlir-opt writes to its streams, and at the end those files. */
@@ -55,11 +56,18 @@ export class Engine {
   }
 
   /** Plain mlir-opt. It ends in "exit" unless it crashed or timed out. */
-  async opt(args: string[], options: OptOptions): Promise<Ending> {
-    const { files, outputs = [], onOutput, traced = false, timeoutSeconds = Infinity } = options;
+  async opt(args: string[], options: OptOptions): Promise<Exclude<Ending, { type: "done" }>> {
+    const {
+      files,
+      stdin,
+      outputs = [],
+      onOutput,
+      traced = false,
+      timeoutSeconds = Infinity,
+    } = options;
     let status = 0;
     const ending = await this.#lanes.run.submit(
-      { request: { command: "opt", args, traced }, files, outputs },
+      { request: { command: "opt", args, traced }, files, stdin, outputs },
       (event) => {
         if (event.type === "write" || event.type === "file") onOutput(event);
         else if (event.type === "item") ({ status } = event.item as { status: number });

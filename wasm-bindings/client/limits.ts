@@ -1,4 +1,4 @@
-// The limits that the client enforces. The core's are in core/driver/Limits.h.
+// The limits that the client enforces. The core's are in core/support/Limits.h.
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 /** The page and the command line refuse a larger file before they read it. */

@@ -11,6 +11,7 @@ export interface Job {
   request: { command: string } & Record<string, unknown>;
   /** The only files that the core can reach. */
   files: FileBytes[];
+  stdin?: Uint8Array | undefined;
   /** Continues from the memory that the previous job left, if that job did so too. */
   keepsState?: boolean;
   /** The names of the files to send back at the end, if they exist then. */

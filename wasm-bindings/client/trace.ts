@@ -96,6 +96,13 @@ export class Trace {
         this.outcome = event.outcome;
         this.output = event.output;
         for (const step of this.#open) step.status = "stopped";
+        // Bad option values and --verify-diagnostics are told only to standard error.
+        if (event.outcome === "error" && !this.diagnostics.some((d) => d.severity === "error")) {
+          const message = this.printed.trim() || "mlir-opt failed without saying why";
+          const place = { source: "flags", line: null, column: null };
+          this.#report({ severity: "error", message, ...place, notes: [], fixes: [] }, null);
+          this.printed = "";
+        }
         break;
     }
   }

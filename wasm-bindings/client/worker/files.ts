@@ -69,3 +69,17 @@ export function redirect(fs: FileSystem, fd: 1 | 2, write: (bytes: Uint8Array) =
     },
   };
 }
+
+export function supplyInput(fs: FileSystem, bytes: Uint8Array): void {
+  const stream = fs.streams[0];
+  if (!stream) return;
+  let rest = bytes;
+  stream.stream_ops = {
+    read(_: unknown, heap: Int8Array, offset: number, length: number): number {
+      const part = rest.subarray(0, length);
+      heap.set(part, offset);
+      rest = rest.subarray(part.length);
+      return part.length;
+    },
+  };
+}

@@ -19,6 +19,7 @@ export interface Glue {
   HEAPU8: Uint8Array;
   stackSave(): number;
   stackRestore(pointer: number): void;
+  initialize(): void;
   handle(request: string): void;
   memoryLayout(): { stackLow: number; stackHigh: number; heapEnd: number };
 }
@@ -29,5 +30,5 @@ export default function createGlue(options: {
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
   ): object;
   printErr(text: string): void;
-  onEvent(json: string): void;
+  onEvent(json: Uint8Array): void;
 }): Promise<Glue>;

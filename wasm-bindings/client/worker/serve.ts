@@ -4,7 +4,7 @@ import type { Ending, FromWorker, Job, ToWorker } from "../messages.ts";
 import type { CoreEvent } from "../protocol.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { endingOf } from "./endings.ts";
-import { readFiles, redirect, replaceFiles } from "./files.ts";
+import { readFiles, redirect, replaceFiles, supplyInput } from "./files.ts";
 
 /** Thrown through the engine's stack once it has said all it has to say. */
 const ABANDON = Symbol("abandon");
@@ -15,6 +15,7 @@ async function instantiate(
 ): Promise<(job: Job) => void> {
   let job: Job | undefined;
   let stderr = "";
+  const decoder = new TextDecoder();
   const glue = await new Promise<Awaited<ReturnType<typeof createGlue>>>((resolve, reject) => {
     createGlue({
       instantiateWasm(imports, receive) {
@@ -26,18 +27,18 @@ async function instantiate(
       // Emscripten repeats here what it throws.
       printErr() {},
       onEvent(json) {
-        const event: CoreEvent = JSON.parse(json);
+        const event: CoreEvent = JSON.parse(decoder.decode(json));
         if (event.type !== "done") post(event);
         else if (!job?.keepsState) throw ABANDON;
       },
     }).then(resolve, reject);
   });
-  const decoder = new TextDecoder();
   redirect(glue.FS, 1, (bytes) => post({ type: "write", stream: "stdout", bytes }));
   redirect(glue.FS, 2, (bytes) => {
     stderr = (stderr + decoder.decode(bytes)).slice(-4000);
     post({ type: "write", stream: "stderr", bytes });
   });
+  glue.initialize();
   const restore = checkpoint(glue);
 
   return (next) => {
@@ -48,6 +49,7 @@ async function instantiate(
     let ending: Ending = { type: "done" };
     try {
       replaceFiles(glue.FS, job.files);
+      supplyInput(glue.FS, job.stdin ?? new Uint8Array());
       glue.handle(JSON.stringify(job.request));
     } catch (thrown) {
       if (thrown !== ABANDON) ending = endingOf(thrown, stderr);

@@ -1,0 +1,35 @@
+# Finds MLIR 22 in CMAKE_PREFIX_PATH, as include/ and static libraries in lib/,
+# and defines the target MLIR::MLIR. Upstream's package files are not used: the
+# wasm build has none, and a distribution's insist on being installed.
+
+find_path(MLIR_INCLUDE_DIR mlir/InitAllDialects.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_path(LLVM_INCLUDE_DIR llvm/Config/abi-breaking.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_library(MLIR_IR_LIBRARY libMLIRIR.a REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_program(MLIR_TABLEGEN NAMES mlir-tblgen mlir-tblgen-22
+             HINTS ENV MLIR_NATIVE_TOOLS REQUIRED)
+
+cmake_path(GET MLIR_IR_LIBRARY PARENT_PATH library_directory)
+file(GLOB libraries ${library_directory}/libMLIR*.a ${library_directory}/libLLVM*.a)
+# The core stands in for what needs LLVM's code generator.
+list(FILTER libraries EXCLUDE REGEX
+     "libMLIR((NVVM|ROCDL|XeVM)Target|TargetLLVM|TargetLLVMIRTransforms|.*Test.*|CAPI.*)\\.a$")
+
+add_library(MLIR::MLIR INTERFACE IMPORTED)
+target_include_directories(MLIR::MLIR INTERFACE ${MLIR_INCLUDE_DIR} ${LLVM_INCLUDE_DIR})
+target_link_libraries(MLIR::MLIR INTERFACE ${libraries})
+
+# Inline code in the headers must agree with the libraries about assertions.
+file(STRINGS ${LLVM_INCLUDE_DIR}/llvm/Config/abi-breaking.h has_assertions
+     REGEX "define LLVM_ENABLE_ABI_BREAKING_CHECKS 1")
+if(has_assertions)
+  target_compile_options(MLIR::MLIR INTERFACE -UNDEBUG)
+else()
+  target_compile_definitions(MLIR::MLIR INTERFACE NDEBUG)
+endif()
+
+function(mlir_tablegen input generator output)
+  cmake_path(GET output PARENT_PATH directory)
+  file(MAKE_DIRECTORY ${directory})
+  add_custom_command(OUTPUT ${output} DEPENDS ${input} VERBATIM
+    COMMAND ${MLIR_TABLEGEN} ${generator} -I ${MLIR_INCLUDE_DIR} ${input} -o ${output})
+endfunction()

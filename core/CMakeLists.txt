@@ -1,0 +1,36 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(extension ${CMAKE_CURRENT_SOURCE_DIR}/dialect/LoopExtension.td)
+mlir_tablegen(${extension} -gen-op-decls ${generated}/LoopExtension.h.inc)
+mlir_tablegen(${extension} -gen-op-defs ${generated}/LoopExtension.cpp.inc)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/core/test/[^/]*$")
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "/NativeEntry.cpp$")
+endif()
+
+# Objects, not an archive: the wraps are referred to only by the linker.
+add_library(explorer-core OBJECT ${sources} ${generated}/LoopExtension.h.inc
+                                 ${generated}/LoopExtension.cpp.inc)
+target_include_directories(explorer-core PUBLIC .)
+target_include_directories(explorer-core SYSTEM PUBLIC ${generated})
+target_link_libraries(explorer-core PUBLIC MLIR::MLIR)
+target_precompile_headers(explorer-core PRIVATE
+  <mlir/Dialect/Transform/IR/TransformOps.h> <mlir/Pass/PassManager.h>
+  <llvm/Support/JSON.h>)
+set_source_files_properties(upstream/Private.cpp upstream/NativeEntry.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+
+# Each EXPLORER_WRAP names a symbol for the linker to redirect.
+list(FILTER sources INCLUDE REGEX "/upstream/[^/]*$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+foreach(source IN LISTS sources)
+  file(READ ${source} text)
+  string(REGEX MATCHALL "EXPLORER_WRAP\\([^\"]*\"[^\"]*" wraps "${text}")
+  list(TRANSFORM wraps REPLACE ".*\"" "-Wl,--wrap=")
+  target_link_options(explorer-core INTERFACE ${wraps})
+endforeach()
+
+if(NOT EMSCRIPTEN)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,41 @@
+#ifndef EXPLORER_LOOP_EXTENSION
+#define EXPLORER_LOOP_EXTENSION
+
+include "mlir/Dialect/Transform/IR/TransformDialect.td"
+include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlir/IR/OpBase.td"
+
+def GetParentForOp : Op<Transform_Dialect, "loop.get_parent_for",
+    [NavigationTransformOpTrait, MemoryEffectsOpInterface,
+     DeclareOpInterfaceMethods<TransformOpInterface>]> {
+  let summary = "Finds the loops around the target ops";
+  let description = [{
+    For each op of `target`, goes outwards through `num_loops` enclosing
+    `scf.for` loops, or `affine.for` loops if `affine` is set, and takes the
+    last. `num_loops` must be positive; the default, 1, is the innermost loop.
+    The result holds each such loop once, in the order in which it was found.
+
+    If a target has too few loops around it, this fails silenceably, with a
+    note on that op, and the result is empty. `target` is only read.
+
+    This op belongs to MLIR Explorer. Stock `mlir-opt` does the same with
+    `transform.get_parent_op {op_name = "scf.for", nth_parent = 1, deduplicate}`.
+  }];
+
+  let arguments = (ins TransformHandleTypeInterface:$target,
+                       DefaultValuedAttr<I64Attr, "1">:$num_loops,
+                       DefaultValuedAttr<BoolAttr, "false">:$affine);
+  let results = (outs TransformHandleTypeInterface:$parent);
+  let assemblyFormat =
+      "$target attr-dict `:` functional-type(operands, results)";
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The name of the kind of loop that this looks for.
+    ::llvm::StringRef getLoopName() {
+      return getAffine() ? "affine.for" : "scf.for";
+    }
+  }];
+}
+
+#endif // EXPLORER_LOOP_EXTENSION

@@ -1,0 +1,22 @@
+#include "dialect/Registry.h"
+#include "dialect/LoopExtension.h"
+
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
+
+using namespace mlir;
+
+DialectRegistry &explorer::registry() {
+  static DialectRegistry instance = [] {
+    registerAllPasses();
+    DialectRegistry all;
+    registerAllDialects(all);
+    registerAllExtensions(all);
+    registerAllGPUToLLVMIRTranslations(all);
+    registerLoopExtension(all);
+    return all;
+  }();
+  return instance;
+}

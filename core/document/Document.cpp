@@ -1,0 +1,144 @@
+#include "document/Document.h"
+#include "document/Flags.h"
+#include "document/Text.h"
+#include "support/Limits.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace explorer {
+
+bool fromJSON(const json::Value &value, File &file, json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  return mapper && mapper.map("name", file.name) &&
+         mapper.map("text", file.text);
+}
+
+bool fromJSON(const json::Value &value, Document &document, json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  return mapper && mapper.map("payload", document.payload) &&
+         mapper.mapOptional("schedule", document.schedule) &&
+         mapper.mapOptional("flags", document.flags) &&
+         mapper.mapOptional("files", document.files) &&
+         mapper.map("chunk", document.chunk);
+}
+
+/// Empties the lines that `keep` turns down. It sees them in order, from 1.
+static void keepLines(std::string &text,
+                      function_ref<bool(StringRef, unsigned)> keep) {
+  std::string kept;
+  kept.reserve(text.size());
+  unsigned number = 0;
+  for (StringRef line : split(text, '\n')) {
+    if (number++)
+      kept += '\n';
+    if (keep(line, number))
+      kept += line;
+  }
+  text = std::move(kept);
+}
+
+static void clean(std::string &text) {
+  // The mark takes one column in an editor, as the space does.
+  if (StringRef(text).starts_with("\xEF\xBB\xBF"))
+    text.replace(0, 3, " ");
+  if (!StringRef(text).contains("```"))
+    return;
+  auto isFence = [](StringRef line) { return line.ltrim().starts_with("```"); };
+  auto fences = count_if(split(text, '\n'), isFence);
+  // A fence alone is the rest of a selection that missed the other one.
+  bool inside = fences < 2;
+  keepLines(text, [&](StringRef line, unsigned) {
+    if (isFence(line) && fences >= 2)
+      inside = !inside;
+    return inside && !isFence(line);
+  });
+}
+
+std::vector<unsigned> findChunks(StringRef text) {
+  std::vector<unsigned> starts{1};
+  unsigned number = 0;
+  for (StringRef line : split(text, '\n')) {
+    ++number;
+    if (line.trim() == "// -----")
+      starts.push_back(number + 1);
+  }
+  if (starts.size() == 1)
+    starts.clear();
+  return starts;
+}
+
+Preparation prepare(Document &document) {
+  Preparation result;
+  clean(document.payload);
+  clean(document.schedule);
+
+  if (StringRef(document.flags).trim().empty()) {
+    std::optional<std::string> runLine = flagsOfRunLine(document.payload);
+    std::optional<std::string> reproducer = flagsOfReproducer(document.payload);
+    if (runLine || reproducer) {
+      result.flagsFrom = runLine ? "run-line" : "reproducer";
+      document.flags = runLine ? *runLine : *reproducer;
+    }
+  }
+
+  result.chunkLines = findChunks(document.payload);
+  const std::vector<unsigned> &starts = result.chunkLines;
+  auto chunk = static_cast<size_t>(document.chunk.value_or(-1));
+  if (chunk >= starts.size()) {
+    document.chunk.reset();
+    return result;
+  }
+  keepLines(document.payload, [&](StringRef, unsigned number) {
+    return number >= starts[chunk] &&
+           (chunk + 1 == starts.size() || number + 1 < starts[chunk + 1]);
+  });
+  return result;
+}
+
+static std::optional<Message> checkNesting(StringRef source, StringRef text) {
+  size_t depth = 0;
+  std::optional<size_t> tooDeep;
+  forEachCodeByte(text, [&](size_t at) {
+    char c = text[at];
+    if (c == '{' || c == '(' || c == '[')
+      ++depth;
+    else if (depth && (c == '}' || c == ')' || c == ']'))
+      --depth;
+    if (depth > limits::nesting && !tooDeep)
+      tooDeep = at;
+  });
+  if (!tooDeep)
+    return std::nullopt;
+  Message refusal;
+  refusal.text = formatv("This nests deeper than the limit of {0} brackets",
+                         limits::nesting);
+  refusal.place = Text(source, text).placeOf(*tooDeep);
+  return refusal;
+}
+
+std::optional<Message> checkLimits(const Document &document) {
+  SmallVector<std::pair<StringRef, StringRef>> sources{
+      {"payload", document.payload},
+      {"schedule", document.schedule},
+      {"flags", document.flags}};
+  for (const File &file : document.files)
+    sources.emplace_back(file.name, file.text);
+  size_t bytes = 0;
+  for (auto [source, text] : sources) {
+    bytes += text.size();
+    if (bytes > limits::inputBytes) {
+      Message refusal;
+      refusal.text = formatv("The document is larger than the limit of {0} MiB",
+                             limits::inputBytes >> 20);
+      refusal.place.source = source;
+      return refusal;
+    }
+    if (std::optional<Message> refusal = checkNesting(source, text))
+      return refusal;
+  }
+  return std::nullopt;
+}
+
+} // namespace explorer

@@ -1,0 +1,64 @@
+#include "document/Import.h"
+#include "dialect/Registry.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+static llvm::Expected<std::string> printBytecode(llvm::MemoryBufferRef file) {
+  MLIRContext context(registry(), MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects();
+  std::string errors;
+  ScopedDiagnosticHandler handler(
+      &context, [&](Diagnostic &error) { errors += ": " + error.str(); });
+  FallbackAsmResourceMap resources;
+  Block block;
+  if (failed(readBytecodeFile(
+          file, &block,
+          ParserConfig(&context, /*verifyAfterParse=*/false, &resources))))
+    return llvm::createStringError("This MLIR bytecode cannot be read" +
+                                   errors);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (Operation &op : block) {
+    AsmState state(&op, OpPrintingFlags(), nullptr, &resources);
+    op.print(out, state);
+  }
+  return text;
+}
+
+llvm::Expected<std::string> importText(llvm::MemoryBufferRef file) {
+  if (isBytecode(file))
+    return printBytecode(file);
+  StringRef content = file.getBuffer();
+  ArrayRef<char> bytes(content.data(), content.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(bytes)) {
+    if (!llvm::convertUTF16ToUTF8String(bytes, converted))
+      return llvm::createStringError(
+          "This file is marked as UTF-16, but is not valid UTF-16");
+    content = converted;
+  }
+  content.consume_front("\xEF\xBB\xBF");
+  if (content.contains('\0'))
+    return llvm::createStringError(
+        "This file has NUL bytes, so it is neither UTF-8 text nor MLIR "
+        "bytecode. If it is UTF-16, save it as UTF-8");
+  std::string text;
+  text.reserve(content.size());
+  for (size_t at = 0; at < content.size(); ++at) {
+    if (content[at] != '\r')
+      text += content[at];
+    else if (!content.substr(at).starts_with("\r\n"))
+      text += '\n';
+  }
+  return text;
+}
+
+} // namespace explorer

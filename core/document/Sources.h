@@ -1,0 +1,76 @@
+#pragma once
+
+#include "document/Document.h"
+#include "document/Text.h"
+
+#include "mlir/AsmParser/AsmParserState.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace explorer {
+
+/// A stretch of one of the document's sources.
+struct Span {
+  const Text *text = nullptr;
+  size_t offset = 0;
+  size_t length = 0;
+
+  Place place() const { return text->placeOf(offset); }
+  llvm::StringRef str() const { return text->str().substr(offset, length); }
+  /// From here to the end of the source.
+  llvm::StringRef rest() const { return text->str().substr(offset); }
+};
+
+/// The value's name where the parser saw it defined: "%x", "%pair#1", or "".
+std::string parsedNameOf(const mlir::AsmParserState &state, mlir::Value value);
+
+/// Leads from MLIR's locations and values back to the document's text.
+///
+/// It is keyed by location, not by op, as a transform library is cloned before
+/// it runs, and a payload op lives on in its copies.
+class Sources {
+public:
+  /// `document` must outlive this.
+  explicit Sources(const Document &document);
+
+  const Text &payload() const { return texts.at(payloadFile); }
+  const Text &flags() const { return flagsText; }
+  /// The source that MLIR knows under this file name, or null.
+  const Text *find(llvm::StringRef fileName) const;
+
+  /// Runs the parser on `buffer`, which holds `text`, and notes where things
+  /// are. Locations belong to a context: call `forget` when that ends.
+  mlir::LogicalResult
+  parse(const Text &text, llvm::StringRef buffer, mlir::Block *block,
+        llvm::function_ref<mlir::LogicalResult(mlir::AsmParserState *)> parser);
+  void forget();
+
+  /// Where the op with this location was written, even if its `loc(...)` says
+  /// otherwise. For a Transform op, the span runs from its name to its end.
+  std::optional<Span> spanOf(mlir::Location location) const;
+  std::optional<Place> placeOf(mlir::Location location) const;
+
+  /// A handle's name in the schedule.
+  std::string nameOf(mlir::Value handle) const;
+
+  /// A diagnostic with no location goes on the flags.
+  Message toMessage(const mlir::Diagnostic &diagnostic) const;
+
+private:
+  std::optional<Span> spanOfLeaf(mlir::Location location) const;
+  void index(mlir::Operation *op);
+  Span spanOf(llvm::SMRange range) const;
+
+  llvm::StringMap<Text> texts;
+  Text flagsText;
+  llvm::DenseMap<mlir::Location, Span> spans;
+  llvm::DenseMap<std::pair<mlir::Location, int>, std::string> names;
+
+  /// The parse that is under way.
+  struct {
+    const Text *text = nullptr;
+    const char *start = nullptr;
+    const mlir::AsmParserState *state = nullptr;
+  } parsing;
+};
+
+} // namespace explorer

@@ -1,0 +1,129 @@
+#include "driver/Driver.h"
+#include "dialect/Registry.h"
+#include "document/Flags.h"
+#include "driver/Schedule.h"
+#include "upstream/Hooks.h"
+
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+StringRef registerFlags() {
+  static const std::string heading =
+      registerCLIOptions("MLIR modular optimizer driver\n", registry());
+  return heading;
+}
+
+static std::vector<char *> argvOf(ArrayRef<std::string> arguments) {
+  std::vector<char *> argv{const_cast<char *>("mlir-opt")};
+  for (const std::string &argument : arguments)
+    argv.push_back(const_cast<char *>(argument.c_str()));
+  return argv;
+}
+
+int runMlirOpt(ArrayRef<std::string> arguments) {
+  std::vector<char *> argv = argvOf(arguments);
+  int argc = static_cast<int>(argv.size());
+  auto [input, output] = parseCLIOptions(argc, argv.data(), registerFlags());
+  int status = asMainReturnCode(
+      MlirOptMain(argc, argv.data(), input, output, registry()));
+  llvm::outs().flush();
+  return status;
+}
+
+static LogicalResult parseFlags(StringRef flags, Driver::Listener &listener) {
+  std::vector<std::string> arguments = splitFlags(flags);
+  // People paste the whole command.
+  if (!arguments.empty() && StringRef(arguments.front()).contains("mlir-opt") &&
+      arguments.front()[0] != '-')
+    arguments.erase(arguments.begin());
+  llvm::erase(arguments, "%s");
+  std::vector<char *> argv = argvOf(arguments);
+  StringRef heading = registerFlags();
+  llvm::cl::ResetAllOptionOccurrences();
+  std::string errors;
+  llvm::raw_string_ostream errorStream(errors);
+  if (llvm::cl::ParseCommandLineOptions(static_cast<int>(argv.size()),
+                                        argv.data(), heading, &errorStream))
+    return success();
+  // An option that dislikes its value says so on standard error instead.
+  if (errors.empty())
+    return failure();
+  Message message;
+  message.place.source = "flags";
+  for (StringRef line : llvm::split(StringRef(errors).trim(), '\n')) {
+    line.consume_front("mlir-opt: ");
+    line = line.split("  Try: ").first.split(": See: ").first;
+    if (message.text.empty())
+      message.text = line;
+    else
+      message.notes.push_back({line.str(), std::nullopt});
+  }
+  listener.onMessage(std::move(message));
+  return failure();
+}
+
+static bool isShown(DiagnosticSeverity severity, VerbosityLevel level) {
+  if (severity == DiagnosticSeverity::Warning)
+    return level != VerbosityLevel::ErrorsOnly;
+  return severity != DiagnosticSeverity::Remark ||
+         level == VerbosityLevel::ErrorsWarningsAndRemarks;
+}
+
+LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
+  if (failed(parseFlags(document.flags, listener)))
+    return failure();
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldEmitBytecode()) {
+    Message message;
+    message.text =
+        "The result is shown as text. For --emit-bytecode, use 'mlir-explorer opt'";
+    message.place.source = "flags";
+    listener.onMessage(std::move(message));
+    return failure();
+  }
+  if (config.inputSplitMarker().empty() &&
+      !findChunks(document.payload).empty())
+    config.splitInputFile();
+
+  // The handler that was added last is asked first, and mlir-opt adds its own
+  // just before it parses. Each lasts as long as its context.
+  auto listen = [&](MLIRContext *context) {
+    context->getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
+      if (isShown(diagnostic.getSeverity(),
+                  config.getDiagnosticVerbosityLevel()))
+        listener.onDiagnostic(diagnostic);
+      return success(!config.shouldVerifyDiagnostics());
+    });
+  };
+  upstream::hooks().parse = [&](const llvm::SourceMgr &manager, Block *block,
+                                MLIRContext *context, auto proceed) {
+    const llvm::MemoryBuffer *buffer =
+        manager.getMemoryBuffer(manager.getMainFileID());
+    const Text *text = sources.find(buffer->getBufferIdentifier());
+    if (!text)
+      return proceed(nullptr);
+    bool isPayload = text == &sources.payload();
+    if (isPayload) {
+      sources.forget();
+      changes.restart();
+    }
+    if (isPayload || buffer->getBufferIdentifier() == config.getIrdlFile())
+      listen(context);
+    return sources.parse(*text, buffer->getBuffer(), block, proceed);
+  };
+  tracer.beforePipeline = [&](PassManager &manager, Operation *payload) {
+    return addSchedule(*this, manager, payload, listener);
+  };
+  LogicalResult result = MlirOptMain(
+      output, llvm::MemoryBuffer::getMemBuffer(document.payload, payloadFile),
+      registry(), config);
+  llvm::outs().flush();
+  return result;
+}
+
+} // namespace explorer

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "inspect/ParsedText.h"
+#include "support/Channel.h"
+
+/// Questions about one text of IR. The answers come from MLIR's traits and
+/// interfaces, so they hold for any dialect.
+namespace explorer {
+
+/// The rows of a list that are wanted.
+struct Page {
+  size_t offset = 0;
+  size_t limit = 0;
+};
+
+/// One level of the outline: each region of `op`, its blocks, and their ops.
+/// With no op, the ops at the top.
+json::Object outlineOf(ParsedText &text, mlir::Operation *op, Page page);
+
+/// The ops, at any depth, whose name contains `filter`.
+json::Object findOps(ParsedText &text, llvm::StringRef filter, Page page);
+
+json::Object describeOp(ParsedText &text, mlir::Operation *op);
+
+/// What `mlir-translate --mlir-to-llvmir` prints, or its errors.
+json::Object translateToLLVMIR(ParsedText &text);
+
+} // namespace explorer

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace explorer {
+
+/// A text of IR, parsed in a context of its own and not verified, that knows
+/// where each op is written. Ops are numbered with parents first.
+class ParsedText {
+public:
+  explicit ParsedText(llvm::StringRef text);
+
+  /// What has been reported since the last call, the parser's errors included.
+  std::vector<std::string> takeErrors() { return std::exchange(errors, {}); }
+
+  bool isParsed() const { return parsed; }
+  mlir::Block &top() { return block; }
+  llvm::ArrayRef<mlir::Operation *> ops() const { return order; }
+
+  /// The op that begins on the line or, failing that, encloses it. May be null.
+  mlir::Operation *opAtLine(unsigned line) const;
+  /// Whether the op is in the text. An implicit terminator is not.
+  bool isWritten(mlir::Operation *op) const {
+    return state.getOpDef(op) != nullptr;
+  }
+  /// Where its name is, or that of the nearest op around it that is written.
+  size_t offsetOf(mlir::Operation *op) const;
+
+  /// "%x", as the text has it.
+  std::string nameOf(mlir::Value value) const;
+  /// The block's label and its line, if the text has one.
+  std::optional<std::pair<llvm::StringRef, unsigned>>
+  labelOf(mlir::Block *of) const;
+
+  /// The op as the protocol refers to it.
+  llvm::json::Object refer(mlir::Operation *op) const;
+
+private:
+  struct Entry {
+    unsigned id = 0;
+    unsigned line = 0;
+    unsigned endLine = 0;
+    const char *name = nullptr;
+  };
+
+  unsigned lineOf(llvm::SMLoc position) const {
+    return sources.FindLineNumber(position, 1);
+  }
+
+  mlir::MLIRContext context;
+  std::vector<std::string> errors;
+  mlir::ScopedDiagnosticHandler handler;
+  llvm::SourceMgr sources;
+  mlir::FallbackAsmResourceMap resources;
+  mlir::AsmParserState state;
+  mlir::Block block;
+  bool parsed = false;
+  std::vector<mlir::Operation *> order;
+  llvm::DenseMap<mlir::Operation *, Entry> entries;
+};
+
+} // namespace explorer

@@ -1,0 +1,124 @@
+// One file on which stock mlir-opt does what a step did.
+
+#include "dialect/LoopExtension.h"
+#include "document/Flags.h"
+#include "replay/Probe.h"
+#include "replay/Snapshot.h"
+#include "support/Payload.h"
+
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Pass/Pass.h"
+#include "llvm/Config/llvm-config.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+constexpr StringLiteral payloadTag = "payload";
+
+/// Stock mlir-opt lacks the explorer's own op.
+static void useUpstreamOps(Operation *root) {
+  root->walk([](transform::GetParentForOp op) {
+    OpBuilder builder(op);
+    auto upstream = transform::GetParentOp::create(
+        builder, op.getLoc(), op.getParent().getType(), op.getTarget(),
+        /*isolated_from_above=*/false, /*allow_empty_results=*/false,
+        builder.getStringAttr(op.getLoopName()), /*deduplicate=*/true,
+        op.getNumLoops());
+    op->replaceAllUsesWith(upstream);
+    op.erase();
+  });
+}
+
+static std::string textOf(Pass &pass) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  pass.printAsTextualPipeline(out);
+  return text;
+}
+
+/// Nests a pass as deep as the op that it ran on.
+static std::string pipelineFor(std::string pass, Operation *anchor) {
+  for (Operation *op = anchor; op; op = op->getParentOp())
+    pass = (op->getName().getStringRef() + "(" + pass + ")").str();
+  // The parser puts a module around anything else.
+  return isa<ModuleOp>(rootOf(anchor)) ? pass : "builtin.module(" + pass + ")";
+}
+
+namespace {
+class Reproducer : public Probe {
+public:
+  Reproducer(Setting setting, int wanted) : Probe(setting), wanted(wanted) {}
+
+  void at(const Step &step, Point point) override {
+    if (step.id < wanted)
+      return;
+    if (step.transform)
+      return writeSchedule(step);
+    // The interpreter is written once it has found its schedule, if it does.
+    if (point.after || step.name() != "transform-interpreter")
+      write(rootOf(step.scope.front())->clone(),
+            pipelineFor(textOf(*step.pass), step.scope.front()), step);
+  }
+
+private:
+  /// `entry` is the outermost Transform step, so nothing has been changed yet.
+  void writeSchedule(const Step &entry) {
+    const Step &interpreter = *entry.parent;
+    std::string pass = textOf(*interpreter.pass);
+    Operation *payload = entry.roots.front();
+    Operation *schedule = rootOf(entry.transform);
+    if (schedule == payload)
+      return write(payload->clone(),
+                   pipelineFor(pass, interpreter.scope.front()), interpreter);
+
+    // Side by side, and not one in the other, so that the schedule cannot match
+    // or rewrite itself.
+    auto both = ModuleOp::create(payload->getLoc());
+    IRMapping copies;
+    both.push_back(payload->clone(copies));
+    both.push_back(schedule->clone());
+    copies.lookup(entry.state->getTopLevel())
+        ->setAttr(transform::TransformDialect::kTargetTagAttrName,
+                  StringAttr::get(payload->getContext(), payloadTag));
+    StringRef option = "debug-payload-root-tag=";
+    size_t value = pass.find(option) + option.size();
+    pass.replace(value, pass.find_first_of(" }", value) - value, payloadTag);
+    write(both.getOperation(), pipelineFor(pass, both), interpreter);
+  }
+
+  void write(OwningOpRef<Operation *> ir, const std::string &pipeline,
+             const Step &step) {
+    useUpstreamOps(*ir);
+    std::vector<std::string> arguments{"--pass-pipeline=" + pipeline};
+    // The flags that change how the file is read or checked.
+    for (const std::string &flag : splitFlags(driver.document.flags))
+      for (StringRef kept :
+           {"allow-unregistered-dialect", "verify-each", "irdl-file="})
+        if (StringRef(flag).ltrim('-').starts_with(kept))
+          arguments.push_back(flag);
+    std::string flags = joinFlags(arguments);
+    // A line break in an option's value would end the comment.
+    llvm::replace(flags, '\n', ' ');
+
+    OpPrintingFlags whole;
+    whole.elideLargeElementsAttrs(std::numeric_limits<int64_t>::max());
+    whole.elideLargeResourceString(std::numeric_limits<int64_t>::max());
+    std::string text = "// RUN: mlir-opt %s " + flags + "\n// Reproduces '" +
+                       step.name().str() +
+                       "' with MLIR " LLVM_VERSION_STRING ".\n\n" +
+                       printIR(*ir, whole);
+    answerAndFinish({{"text", jsonText(text)}});
+  }
+
+  int wanted;
+};
+} // namespace
+
+std::unique_ptr<Probe> probeReproducer(Probe::Setting setting,
+                                       const Question &question) {
+  return std::make_unique<Reproducer>(setting, question.step);
+}
+
+} // namespace explorer

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+#include <functional>
+
+namespace explorer {
+namespace json = llvm::json;
+
+/// Carries the events of one request to the host as they happen, so that a
+/// crash loses none. Their shapes are in wasm-bindings/client/protocol.ts.
+class Channel {
+public:
+  using Sink = std::function<void(llvm::StringRef)>;
+
+  explicit Channel(Sink sink) : sink(std::move(sink)) {}
+
+  using Fields = std::initializer_list<json::Object::KV>;
+
+  void emit(llvm::StringRef type, Fields fields = {}) {
+    if (finished)
+      return;
+    json::Object event(fields);
+    event["type"] = type;
+    std::string text;
+    llvm::raw_string_ostream(text) << json::Value(std::move(event));
+    sink(text);
+  }
+
+  void answer(json::Object item) { emit("item", {{"item", std::move(item)}}); }
+  void answer(Fields item) { answer(json::Object(item)); }
+
+  void fail(const llvm::Twine &message) {
+    emit("failed", {{"message", json::fixUTF8(message.str())}});
+    finish();
+  }
+
+  /// Says that nothing more will come. The host may abandon the request there
+  /// and then, so this may not return; if it does, later events are dropped.
+  void finish() {
+    emit("done");
+    finished = true;
+  }
+
+  bool isFinished() const { return finished; }
+
+private:
+  Sink sink;
+  bool finished = false;
+};
+
+/// MLIR's strings are bytes, and JSON's must be UTF-8.
+inline json::Value jsonText(llvm::StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+} // namespace explorer

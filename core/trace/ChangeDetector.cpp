@@ -1,0 +1,97 @@
+#include "trace/ChangeDetector.h"
+
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "mlir/Dialect/Transform/Interfaces/MatchInterfaces.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
+  bool locationsShow = OpPrintingFlags().shouldPrintDebugInfo();
+  uint64_t hash = 0;
+  auto mix = [&](uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
+    hash ^= hash >> 29;
+  };
+  // Names, types and attributes are uniqued, so their addresses will do.
+  auto mixUniqued = [&](auto handle) {
+    mix(reinterpret_cast<uintptr_t>(handle.getAsOpaquePointer()));
+  };
+  // Values and blocks count by their first appearance. An operand is never
+  // dereferenced, as in broken IR its definition may be gone.
+  auto mixOrdinal = [&](const void *address) {
+    mix(ordinals.try_emplace(address, ordinals.size()).first->second);
+  };
+  auto mixDefinitions = [&](auto values) {
+    mix(values.size());
+    for (Value value : values) {
+      mixOrdinal(value.getAsOpaquePointer());
+      mixUniqued(value.getType());
+    }
+  };
+  ordinals.clear();
+  ops = 0;
+  for (Operation *root : scope)
+    root->walk([&](Operation *op) {
+      ++ops;
+      mixUniqued(op->getName());
+      mixUniqued(op->getRawDictionaryAttrs());
+      if (op->getPropertiesStorageSize())
+        mix(op->hashProperties());
+      if (locationsShow)
+        mixUniqued(op->getLoc());
+      if (op != root)
+        mixOrdinal(op->getBlock());
+      mixDefinitions(op->getResults());
+      for (Value operand : op->getOperands())
+        mixOrdinal(operand.getAsOpaquePointer());
+      for (Block *successor : op->getSuccessors())
+        mixOrdinal(successor);
+      for (Region &region : op->getRegions()) {
+        mix(~uint64_t{0});
+        for (Block &block : region) {
+          mixOrdinal(&block);
+          mixDefinitions(block.getArguments());
+        }
+      }
+    });
+  return hash;
+}
+
+/// Whether the parent leaves the IR alone between its children.
+static bool onlyRunsChildren(const Step *parent) {
+  using namespace transform;
+  return !parent ||
+         isa_and_present<NamedSequenceOp, SequenceOp, IncludeOp, ForeachOp,
+                         ForeachMatchOp, CollectMatchingOp,
+                         ApplyRegisteredPassOp, MatchOpInterface>(
+             parent->transform);
+}
+
+void ChangeDetector::began(Step &step) {
+  bool sameScope = step.scope == last.scope;
+  bool untouched = !last.scope.empty() && onlyRunsChildren(step.parent);
+  uint64_t hash = sameScope && untouched ? last.hash : fingerprint(step.scope);
+  bool same = sameScope ? hash == last.hash : untouched;
+  step.before = same ? last.number : ++numbers;
+  hashesBefore.push_back(hash);
+  last = {step.scope, hash, step.before};
+}
+
+void ChangeDetector::ended(Step &step) {
+  uint64_t before = hashesBefore.back();
+  hashesBefore.pop_back();
+  // A matcher may be tried on every op, so it must not cost a walk of them all.
+  uint64_t hash = step.matcher ? before : fingerprint(step.scope);
+  step.changed = hash != before;
+  if (!step.changed)
+    step.after = step.before;
+  else if (step.scope == last.scope && hash == last.hash)
+    step.after = last.number;
+  else
+    step.after = ++numbers;
+  last = {step.scope, hash, step.after};
+}
+
+} // namespace explorer

@@ -1,0 +1,71 @@
+#include "trace/Labels.h"
+#include "support/Payload.h"
+
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+std::string detailOf(const Step &step) {
+  if (step.pass)
+    return step.scope == step.roots ? "" : titleOf(step.scope.front());
+  Operation *op = step.transform;
+  if (auto pass = dyn_cast<transform::ApplyRegisteredPassOp>(op))
+    return pass.getPassName().str();
+  if (auto sequence = dyn_cast<transform::NamedSequenceOp>(op))
+    return ("@" + sequence.getSymName()).str();
+  // Callees, and the names of the ops that it looks for.
+  SmallVector<std::string> parts;
+  for (StringRef name :
+       {"target", "matcher", "matchers", "ops", "op_names", "op_name", "name"})
+    if (Attribute attribute = op->getAttr(name))
+      attribute.walk<WalkOrder::PreOrder>([&](Attribute part) {
+        if (auto symbol = dyn_cast<SymbolRefAttr>(part)) {
+          parts.push_back("@" + symbol.getLeafReference().str());
+          return WalkResult::skip();
+        }
+        if (auto text = dyn_cast<StringAttr>(part))
+          parts.push_back(text.str());
+        return WalkResult::advance();
+      });
+  return llvm::join(parts, ", ");
+}
+
+std::string roundNameOf(const Step &step) {
+  Operation *caller =
+      step.transform && step.parent ? step.parent->transform : nullptr;
+  if (isa_and_present<transform::AlternativesOp>(caller))
+    return "alternative " +
+           std::to_string(step.transform->getParentRegion()->getRegionNumber() +
+                          1);
+  if (isa_and_present<transform::ForeachOp>(caller))
+    return "iteration " + std::to_string(step.round);
+  if (isa_and_present<transform::ForeachMatchOp, transform::CollectMatchingOp>(
+          caller))
+    return "@" +
+           SymbolTable::getSymbolName(step.transform->getParentOp()).str();
+  return "";
+}
+
+Place placeOf(const Step &step, const Sources &sources) {
+  if (step.transform)
+    return sources.placeOf(step.transform->getLoc())
+        .value_or(Place{"schedule"});
+  if (step.parent)
+    return placeOf(*step.parent, sources);
+  StringRef flags = sources.flags().str();
+  StringRef name = step.name();
+  for (size_t at = flags.find(name); at != StringRef::npos;
+       at = flags.find(name, at + 1)) {
+    StringRef before = flags.take_front(at).rtrim('-');
+    StringRef after = flags.drop_front(at + name.size());
+    if ((before.empty() || !llvm::isAlnum(before.back())) &&
+        (after.empty() || !(llvm::isAlnum(after[0]) || after[0] == '-')))
+      return sources.flags().placeOf(at);
+  }
+  return {"flags"};
+}
+
+} // namespace explorer

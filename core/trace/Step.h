@@ -1,0 +1,57 @@
+#pragma once
+
+#include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
+
+namespace mlir {
+class Pass;
+} // namespace mlir
+
+namespace explorer {
+
+enum class Status : uint8_t { Ok, Silenceable, Definite };
+
+/// One run of a Transform op or of a pass. It exists while it runs.
+struct Step {
+  int id = 0;
+  Step *parent = nullptr;
+
+  /// A step is one or the other.
+  mlir::Operation *transform = nullptr;
+  mlir::Pass *pass = nullptr;
+  /// The interpreter that this step runs in, at any depth, if there is one.
+  mlir::transform::TransformState *state = nullptr;
+
+  /// The IR that the step is shown with: the top op, or inside
+  /// transform.alternatives the detached clones.
+  llvm::SmallVector<mlir::Operation *, 1> roots;
+  /// The part of that which it can change.
+  llvm::SmallVector<mlir::Operation *, 1> scope;
+  bool onClone = false;
+  /// Part of an attempt of foreach_match or collect_matching to match an op.
+  bool matcher = false;
+  /// Which run of its parent's regions it belongs to, from 1; 0 for a pass.
+  unsigned round = 0;
+
+  /// Set by a `ChangeDetector`. Equal numbers mean equal IR.
+  int before = 0;
+  int after = 0;
+  bool changed = false;
+
+  /// Set when it ends.
+  Status status = Status::Ok;
+  llvm::ArrayRef<mlir::Diagnostic> failures;
+  double milliseconds = 0;
+
+  llvm::StringRef name() const;
+};
+
+/// Follows a run. An observer must leave the IR, the schedule and the
+/// interpreter as they are.
+class StepObserver {
+public:
+  virtual ~StepObserver() = default;
+  virtual void began(Step &step) = 0;
+  virtual void ended(Step &step) = 0;
+};
+
+} // namespace explorer

@@ -1,0 +1,159 @@
+#include "trace/Tracer.h"
+#include "support/Payload.h"
+#include "upstream/Hooks.h"
+#include "upstream/Private.h"
+
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+StringRef Step::name() const {
+  if (transform)
+    return transform->getName().getStringRef();
+  return pass->getArgument().empty() ? pass->getName() : pass->getArgument();
+}
+
+/// Unlike an Action, this hears of a pass's result, its verifier included.
+class Tracer::Instrumentation : public PassInstrumentation {
+public:
+  Instrumentation(Tracer &tracer, PassManager &manager)
+      : tracer(tracer), manager(manager) {}
+  ~Instrumentation() override { tracer.instrumented.erase(&manager); }
+
+  void runBeforePass(Pass *pass, Operation *op) override {
+    if (!isAdaptor(pass))
+      tracer.beginPass(pass, op);
+  }
+  void runAfterPass(Pass *pass, Operation *) override {
+    if (!isAdaptor(pass))
+      tracer.end(Status::Ok);
+  }
+  void runAfterPassFailed(Pass *pass, Operation *) override {
+    if (!isAdaptor(pass))
+      tracer.end(Status::Definite);
+  }
+
+private:
+  /// An adaptor only runs nested pipelines. Its class is private to upstream.
+  static bool isAdaptor(Pass *pass) {
+    return pass->getName().ends_with("OpToOpPassAdaptor");
+  }
+
+  Tracer &tracer;
+  PassManager &manager;
+};
+
+Tracer::Tracer() {
+  upstream::hooks().runPasses = [this](PassManager &manager, Operation *op,
+                                       auto proceed) -> LogicalResult {
+    if (open.empty() && beforePipeline && failed(beforePipeline(manager, op)))
+      return failure();
+    if (instrumented.insert(&manager).second)
+      manager.addInstrumentation(
+          std::make_unique<Instrumentation>(*this, manager));
+    return proceed();
+  };
+  upstream::hooks().applyTransform = [this](transform::TransformState &state,
+                                            Operation *op, auto proceed) {
+    beginTransform(state, op);
+    DiagnosedSilenceableFailure result = proceed();
+    if (result.isSilenceableFailure())
+      end(Status::Silenceable, upstream::diagnosticsOf(result));
+    else
+      end(result.succeeded() ? Status::Ok : Status::Definite);
+    return result;
+  };
+}
+
+Tracer::~Tracer() { upstream::resetHooks(); }
+
+Step &Tracer::push() {
+  Step *parent = open.empty() ? nullptr : &open.back().step;
+  Step &step = open.emplace_back().step;
+  step.id = count++;
+  step.parent = parent;
+  if (parent) {
+    step.state = parent->state;
+    step.roots = parent->roots;
+    step.onClone = parent->onClone;
+    step.matcher = parent->matcher;
+  }
+  return step;
+}
+
+static bool isInMatcher(Operation *op, Operation *caller) {
+  auto foreachMatch = dyn_cast<transform::ForeachMatchOp>(caller);
+  if (!foreachMatch)
+    return isa<transform::CollectMatchingOp>(caller);
+  StringAttr sequence = SymbolTable::getSymbolName(op->getParentOp());
+  return llvm::any_of(foreachMatch.getMatchers().getAsRange<SymbolRefAttr>(),
+                      [&](SymbolRefAttr matcher) {
+                        return matcher.getLeafReference() == sequence;
+                      });
+}
+
+void Tracer::beginTransform(transform::TransformState &state, Operation *op) {
+  Frame *caller =
+      !open.empty() && open.back().step.transform ? &open.back() : nullptr;
+  Step &step = push();
+  step.transform = op;
+  step.state = &state;
+  if (step.roots.empty())
+    step.roots = {rootOf(state.getTopLevel())};
+  if (caller) {
+    bool startsRound = !op->getPrevNode();
+    caller->round += startsRound;
+    step.round = caller->round;
+    step.matcher |= isInMatcher(op, caller->step.transform);
+    if (isa<transform::AlternativesOp>(caller->step.transform)) {
+      // Read at once, as a step of the alternative may consume this handle.
+      if (startsRound)
+        caller->clones = llvm::to_vector(
+            state.getPayloadOps(op->getBlock()->getArgument(0)));
+      step.roots = caller->clones;
+      step.onClone = true;
+    }
+  }
+  step.scope = step.roots;
+  begin();
+}
+
+void Tracer::beginPass(Pass *pass, Operation *op) {
+  Step &step = push();
+  step.pass = pass;
+  if (step.roots.empty())
+    step.roots = {rootOf(op)};
+  step.scope = {op};
+  begin();
+}
+
+void Tracer::begin() {
+  notify(&StepObserver::began);
+  open.back().start = now();
+}
+
+void Tracer::end(Status status, ArrayRef<Diagnostic> failures) {
+  Frame &frame = open.back();
+  frame.step.status = status;
+  frame.step.failures = failures;
+  frame.step.milliseconds =
+      std::chrono::duration<double, std::milli>(now() - frame.start).count();
+  notify(&StepObserver::ended);
+  open.pop_back();
+}
+
+void Tracer::notify(void (StepObserver::*event)(Step &)) {
+  Clock::time_point start = Clock::now();
+  // What transform.print wrote must reach the host while its step is open.
+  llvm::outs().flush();
+  for (StepObserver *observer : observers)
+    (observer->*event)(open.back().step);
+  observing += Clock::now() - start;
+}
+
+} // namespace explorer

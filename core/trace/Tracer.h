@@ -1,0 +1,68 @@
+#pragma once
+
+#include "trace/Step.h"
+
+#include <chrono>
+#include <deque>
+
+namespace mlir {
+class PassManager;
+} // namespace mlir
+
+namespace explorer {
+
+/// Turns upstream's calls into a tree of steps, numbered in the order in which
+/// they begin, and tells its observers of each. Only one may exist at a time.
+class Tracer {
+public:
+  Tracer();
+  ~Tracer();
+  Tracer(const Tracer &) = delete;
+  Tracer &operator=(const Tracer &) = delete;
+
+  /// Observers are called in the order in which they were added.
+  void add(StepObserver &observer) { observers.push_back(&observer); }
+
+  /// Sees each outermost pass manager before it runs, and may change or fail
+  /// it.
+  std::function<mlir::LogicalResult(mlir::PassManager &, mlir::Operation *)>
+      beforePipeline;
+
+  /// The innermost running step, or null.
+  const Step *current() const {
+    return open.empty() ? nullptr : &open.back().step;
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  class Instrumentation;
+
+  struct Frame {
+    Step step;
+    /// The latest run of this step's regions, and the clones that it works on.
+    unsigned round = 0;
+    llvm::SmallVector<mlir::Operation *, 1> clones;
+    Clock::duration start{};
+  };
+
+  Step &push();
+  void beginTransform(mlir::transform::TransformState &state,
+                      mlir::Operation *op);
+  void beginPass(mlir::Pass *pass, mlir::Operation *op);
+  void begin();
+  void end(Status status, llvm::ArrayRef<mlir::Diagnostic> failures = {});
+
+  /// A clock that stands still while observers run.
+  Clock::duration now() const {
+    return Clock::now().time_since_epoch() - observing;
+  }
+  void notify(void (StepObserver::*event)(Step &));
+
+  std::vector<StepObserver *> observers;
+  std::deque<Frame> open;
+  llvm::DenseSet<mlir::PassManager *> instrumented;
+  int count = 0;
+  Clock::duration observing{};
+};
+
+} // namespace explorer

@@ -1,0 +1,52 @@
+#include "upstream/Private.h"
+
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace explorer::upstream {
+
+ArrayRef<Diagnostic> diagnosticsOf(const DiagnosedSilenceableFailure &result) {
+  return result.diagnostics;
+}
+
+std::optional<SmallVector<transform::MappedValue>>
+contentsOf(const transform::TransformState &state, Value handle) {
+  auto scope = state.mappings.find(handle.getParentRegion());
+  if (scope == state.mappings.end())
+    return std::nullopt;
+  SmallVector<transform::MappedValue> contents;
+  auto take = [&](const auto &mapping) {
+    auto entry = mapping.find(handle);
+    if (entry == mapping.end())
+      return false;
+    // An op that was erased under the tracking listener leaves a null behind.
+    for (auto held : entry->second)
+      if (held)
+        contents.push_back(held);
+    return true;
+  };
+  const auto &mappings = *scope->second;
+  if (take(mappings.direct) || take(mappings.values) || take(mappings.params))
+    return contents;
+  return std::nullopt;
+}
+
+SmallVector<Value>
+invalidatedHandlesOf(const transform::TransformState &state) {
+  return llvm::to_vector(llvm::make_first_range(state.invalidatedHandles));
+}
+
+void *allocationOf(Operation *op) {
+  return reinterpret_cast<char *>(op) -
+         llvm::alignTo(op->prefixAllocSize(), alignof(Operation));
+}
+
+void prependPass(OpPassManager &manager, std::unique_ptr<Pass> pass) {
+  manager.addPass(std::move(pass));
+  auto *end = manager.end().wrapped();
+  std::rotate(manager.begin().wrapped(), end - 1, end);
+}
+
+} // namespace explorer::upstream

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
+
+namespace mlir {
+class OpPassManager;
+class Pass;
+} // namespace mlir
+
+/// Every reach into upstream's private state. Private.cpp is compiled without
+/// access control, so a new MLIR that moves one of these fails to compile.
+namespace explorer::upstream {
+
+/// The diagnostics of a silenceable failure, which stays as it was.
+llvm::ArrayRef<mlir::Diagnostic>
+diagnosticsOf(const mlir::DiagnosedSilenceableFailure &result);
+
+/// What a handle holds, or nothing if the interpreter has no mapping for it.
+/// The ops and values may have been erased: check before touching one.
+std::optional<llvm::SmallVector<mlir::transform::MappedValue>>
+contentsOf(const mlir::transform::TransformState &state, mlir::Value handle);
+
+/// The handles that may no longer be used, the consumed ones among them.
+llvm::SmallVector<mlir::Value>
+invalidatedHandlesOf(const mlir::transform::TransformState &state);
+
+/// The address that is passed to `free` when the op is destroyed.
+void *allocationOf(mlir::Operation *op);
+
+void prependPass(mlir::OpPassManager &manager,
+                 std::unique_ptr<mlir::Pass> pass);
+
+} // namespace explorer::upstream
