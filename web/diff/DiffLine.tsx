@@ -1,5 +1,5 @@
 import { type CSSProperties, memo } from "react";
-import { diffWithinLine, renamesAt } from "../../wasm-bindings/diff/index.ts";
+import { diffWithinLine, renamesAt } from "#diff";
 import { Code } from "../syntax/Code.tsx";
 import { MAX_COLOURED_LENGTH } from "../syntax/tokenize.ts";
 import { type Alignment, NONE, type Side } from "./alignment.ts";

@@ -1,4 +1,4 @@
-import { diffLines, pairLines, type Renaming } from "../../wasm-bindings/diff/index.ts";
+import { diffLines, pairLines, type Renaming } from "#diff";
 import type { Tally } from "./LineTally.tsx";
 
 export type Side = "before" | "after";

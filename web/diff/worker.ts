@@ -1,4 +1,4 @@
-import { diffLines } from "../../wasm-bindings/diff/index.ts";
+import { diffLines } from "#diff";
 import { align } from "./alignment.ts";
 
 export interface DiffJob {

@@ -1,0 +1,161 @@
+import { readFile } from "node:fs/promises";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type Document, makeDocument } from "#client/document.ts";
+import { encodeLink } from "#client/link.ts";
+
+export async function linkTo(
+  parts: Partial<Document>,
+  step: number | null = null,
+): Promise<string> {
+  return `./#${await encodeLink({ document: makeDocument(parts), step })}`;
+}
+
+/** The page as a user sees it. Every action waits until the page says that it is idle. */
+export class Explorer {
+  readonly page: Page;
+  readonly status: Locator;
+  readonly steps: Locator;
+  readonly selectedStep: Locator;
+  readonly ir: Locator;
+  readonly added: Locator;
+  readonly removed: Locator;
+  readonly marked: Locator;
+  readonly messages: Locator;
+  readonly flags: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.status = page.getByRole("status", { name: "Run" });
+    this.steps = page.getByRole("tree", { name: "Steps", exact: true });
+    this.selectedStep = this.steps.getByRole("treeitem", { selected: true });
+    this.ir = this.region("IR");
+    this.added = this.ir.locator("[data-change=added]");
+    this.removed = this.ir.locator("[data-change=removed]");
+    this.marked = this.ir.locator("[data-marked]");
+    this.messages = this.region("Messages");
+    this.flags = page.getByRole("textbox", { name: "Flags" });
+  }
+
+  region(name: string): Locator {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  editor(name: string): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  step(text: string | RegExp): Locator {
+    return this.steps.getByRole("treeitem").filter({ hasText: text });
+  }
+
+  line(text: string | RegExp): Locator {
+    return this.ir.locator("[data-line]").filter({ hasText: text });
+  }
+
+  handle(name: string): Locator {
+    return this.page.locator(`[data-handle="${name}"]`);
+  }
+
+  async idle(): Promise<void> {
+    await expect(this.page.locator("html")).toHaveAttribute("data-idle", { timeout: 120_000 });
+  }
+
+  async expectOutcome(outcome: string): Promise<void> {
+    await expect(this.status).toHaveAttribute("data-outcome", outcome);
+  }
+
+  async visit(url = "./"): Promise<void> {
+    await this.page.goto(url);
+    await this.idle();
+  }
+
+  /** Opens a document by its link. Only the first call loads the page. */
+  async open(parts: Partial<Document>): Promise<void> {
+    const link = await linkTo(parts);
+    if (this.page.url() === "about:blank") return this.visit(link);
+    await this.followLink(link);
+    await this.idle();
+  }
+
+  /** As when a link is pasted into the address bar of the open page. */
+  async followLink(link: string): Promise<void> {
+    await this.page.evaluate(
+      (hash) =>
+        new Promise((resolve) => {
+          addEventListener("hashchange", () => resolve(null), { once: true });
+          location.hash = hash;
+        }),
+      link.slice(link.indexOf("#")),
+    );
+  }
+
+  async openExample(title: string): Promise<void> {
+    if (this.page.url() === "about:blank") await this.visit();
+    await this.choose("Examples", title);
+  }
+
+  async openFile(name: string, content: string | Buffer): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.choose("File", "Open IR");
+    const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
+    await (await chooser).setFiles(file);
+    await this.idle();
+  }
+
+  async click(target: Locator | string): Promise<void> {
+    const locator =
+      typeof target === "string"
+        ? this.page.getByRole("button", { name: target, exact: true })
+        : target;
+    await locator.click();
+    await this.idle();
+  }
+
+  async choose(menu: string, item: string): Promise<void> {
+    await this.click(menu);
+    await this.click(this.page.getByRole("dialog").getByRole("button", { name: item }).first());
+  }
+
+  /** Returns the text of the file that a menu item downloads. */
+  async download(menu: string, item: string): Promise<string> {
+    const download = this.page.waitForEvent("download");
+    await this.choose(menu, item);
+    return readFile(await (await download).path(), "utf8");
+  }
+
+  async fill(field: Locator, text: string): Promise<void> {
+    await field.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    if (text === "") await this.page.keyboard.press("Backspace");
+    else await this.page.keyboard.insertText(text);
+    await this.idle();
+  }
+
+  async press(key: string): Promise<void> {
+    await this.page.keyboard.press(key);
+    await this.idle();
+  }
+
+  /** Brings a view of the drawer under the IR to the front. */
+  async details(name: string): Promise<Locator> {
+    const tabs = this.page.getByRole("navigation", { name: "Details" });
+    await this.click(tabs.getByRole("button", { name, exact: true }));
+    return this.region(name);
+  }
+}
+
+/** Every test also fails on an uncaught error, or a request that leaves the page's origin. */
+export const test = base.extend<{ explorer: Explorer }>({
+  explorer: async ({ page, baseURL }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.context().on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(baseURL as string).origin)
+        faults.push(`Request to ${request.url()}`);
+    });
+    await use(new Explorer(page));
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+const executablePath =
+  process.env.CHROMIUM ??
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
+const port = Number(process.env.E2E_PORT ?? 4391);
+const baseURL = `http://127.0.0.1:${port}/`;
+
+export default defineConfig({
+  testDir: ".",
+  outputDir: "../test-results",
+  // Each page runs several workers of its own.
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 10_000 },
+  reporter: "list",
+  use: {
+    baseURL,
+    actionTimeout: 15_000,
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath },
+  },
+  webServer: {
+    command: `node wasm-bindings/cli/main.ts serve --port ${port}`,
+    cwd: "..",
+    url: baseURL,
+  },
+});
