@@ -17,7 +17,20 @@ export interface Selection {
 }
 
 const SPLIT_MARKER = "// -----";
-const TEST_DIALECT = /(?<![\w@%$^-])test(?:_dyn|_irdl_to_cpp)?[.<]\w|\btransform\.test_|[#!]test\b/;
+const TEST_DIALECT = new RegExp(
+  [
+    /(?<![\w@%$^-])test(?:_dyn|_irdl_to_cpp)?[.<]\w|[#!]test\b/,
+    // Its Transform ops, which inside a schedule may go without "transform.".
+    /\btransform\.test_|^\s*(?:%.*= )?test_\w+ (?!=)/,
+    // Its resources, and the list of dialects that a parse error gives.
+    /^\s*test: \{|Available dialects:.*test/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "m",
+);
+/** These compile for a GPU, which the engine refuses by name. */
+const CODE_GENERATOR = /gpu-lower-to-\w+-pipeline|gpu-module-to-binary/;
 /** Timings never repeat, and only a build with assertions has statistics and debug output. */
 const BUILD_DEPENDENT = /^--?(?:mlir-timing|mlir-pass-statistics|debug$|debug-only|show-dialects)/;
 /** The features that lit gives every build. All others name hardware or a code generator. */
@@ -39,7 +52,7 @@ function readTestPasses(folder: string): Set<string> {
 }
 
 function needsTestLibrary(ir: string, testPasses: Set<string>): boolean {
-  const code = ir.replace(/^\s*\/\/.*/gm, "");
+  const code = ir.replace(/^\s*\/\/(?! *expected-.*Available dialects).*/gm, "");
   const passes = Array.from(code.matchAll(/apply_registered_pass\s+"([\w-]+)"/g));
   return TEST_DIALECT.test(code) || passes.some(([, name = ""]) => testPasses.has(name));
 }
@@ -64,9 +77,10 @@ function readCase(folder: string, path: string, testPasses: Set<string>): Case |
     .filter((args) => args?.includes("%s")) as string[][];
   if (commands.length === 0) return "no RUN line gives the file to mlir-opt";
   const required = Array.from(text.matchAll(/\bREQUIRES:(.*)/g), ([, features = ""]) => features);
-  if (!required.every((features) => PORTABLE_FEATURES.test(features)))
+  const portable = commands.filter((args) => !args.some((arg) => CODE_GENERATOR.test(arg)));
+  if (portable.length === 0 || !required.every((features) => PORTABLE_FEATURES.test(features)))
     return "needs hardware or a code generator";
-  const plain = commands.filter((args) => !args.some((arg) => namesTestPass(arg, testPasses)));
+  const plain = portable.filter((args) => !args.some((arg) => namesTestPass(arg, testPasses)));
   if (plain.length === 0) return "needs a test pass";
   const args = plain.find((args) =>
     args.every((arg) => !BUILD_DEPENDENT.test(arg) && !/%(?![sSp]\b)/.test(arg)),
