@@ -2,7 +2,7 @@ import "./app/theme.css";
 import "./ui/controls.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { whileBusy } from "./app/activity.ts";
+import { countInputAsActivity, whileBusy } from "./app/activity.ts";
 import { restoreWork, startAutosave } from "./document/autosave.ts";
 import { acceptDroppedFiles } from "./document/files.ts";
 import { startWith } from "./document/store.ts";
@@ -11,6 +11,7 @@ import { startRunning } from "./run/store.ts";
 import { followLinks } from "./share/links.ts";
 
 async function start(): Promise<void> {
+  countInputAsActivity();
   startWith(restoreWork() ?? firstExample);
   startAutosave();
   acceptDroppedFiles();

@@ -27,11 +27,11 @@ const viewer = (
 function Columns() {
   return (
     <Group>
-      <Panel defaultSize="32%" minSize={220} collapsible>
+      <Panel defaultSize="31%" minSize={220} collapsible>
         {sources}
       </Panel>
       <Separator aria-label="Resize the editors" />
-      <Panel defaultSize="22%" minSize={200}>
+      <Panel defaultSize="23%" minSize={200}>
         {timeline}
       </Panel>
       <Separator aria-label="Resize the timeline" />

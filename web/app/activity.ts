@@ -18,6 +18,12 @@ export function beginActivity(): () => void {
   };
 }
 
+/** What an input causes is rendered later, so the page is not idle right after one. */
+export function countInputAsActivity(): void {
+  const pulse = (): void => void requestAnimationFrame(beginActivity());
+  for (const type of ["click", "keydown", "input"]) window.addEventListener(type, pulse, true);
+}
+
 export function whileBusy<T>(work: Promise<T>): Promise<T> {
   return work.finally(beginActivity());
 }

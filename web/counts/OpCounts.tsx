@@ -37,39 +37,41 @@ export function OpCounts({ current, step }: { current: Current; step: Step | und
     (index) => series[index],
   );
   return (
-    <div className="scroll topics">
-      {error !== null && <p className="wide muted">Could not count to the end: {error}</p>}
-      <section>
-        <table aria-label="Ops by dialect">
-          <thead>
-            <tr>
-              <th>Dialect</th>
-              <th className="number">Input</th>
-              <th className="number">After this step</th>
-              <th className="number">End</th>
-            </tr>
-          </thead>
-          <tbody>
-            {[...dialectColours(series)].map(([dialect, background]) => {
-              const [input, here, end] = columns.map((column) =>
-                formatCount(column?.counts[dialect] ?? 0),
-              );
-              return (
-                <tr key={dialect}>
-                  <td>
-                    <span className="swatch" style={{ background }} />
-                    {dialect}
-                  </td>
-                  <td className="number">{input}</td>
-                  <td className="number">{here}</td>
-                  <td className="number">{end}</td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-      </section>
-      {leftovers.length > 0 && <Leftovers run={run} leftovers={leftovers} />}
+    <div className="scroll">
+      <div className="topics">
+        {error !== null && <p className="wide muted">Could not count to the end: {error}</p>}
+        <section>
+          <table aria-label="Ops by dialect">
+            <thead>
+              <tr>
+                <th>Dialect</th>
+                <th className="number">Input</th>
+                <th className="number">After this step</th>
+                <th className="number">End</th>
+              </tr>
+            </thead>
+            <tbody>
+              {[...dialectColours(series)].map(([dialect, background]) => {
+                const [input, here, end] = columns.map((column) =>
+                  formatCount(column?.counts[dialect] ?? 0),
+                );
+                return (
+                  <tr key={dialect}>
+                    <td>
+                      <span className="swatch" style={{ background }} />
+                      {dialect}
+                    </td>
+                    <td className="number">{input}</td>
+                    <td className="number">{here}</td>
+                    <td className="number">{end}</td>
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        </section>
+        {leftovers.length > 0 && <Leftovers run={run} leftovers={leftovers} />}
+      </div>
     </div>
   );
 }

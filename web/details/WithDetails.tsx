@@ -20,7 +20,7 @@ export function WithDetails({
   const picked = useFocus((state) => state.picked);
   const roomy = useMedia("(width >= 860px) and (height >= 600px)");
   const [wanted, setWanted] = useState<TabName | "closed" | null>(roomy ? null : "closed");
-  const [height, setHeight] = useState(32);
+  const [height, setHeight] = useState(34);
   useEffect(() => {
     // The outline follows the text, so it stays in front when a line is picked.
     if (picked) setWanted((tab) => (tab === "Outline" ? tab : "Op"));

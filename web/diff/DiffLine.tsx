@@ -1,7 +1,7 @@
 import { type CSSProperties, memo } from "react";
 import { diffWithinLine, renamesAt } from "#diff";
 import { Code } from "../syntax/Code.tsx";
-import { MAX_COLOURED_LENGTH } from "../syntax/tokenize.ts";
+import { indentOf, MAX_COLOURED_LENGTH } from "../syntax/tokenize.ts";
 import { type Alignment, NONE, type Side } from "./alignment.ts";
 
 export interface Texts {
@@ -18,9 +18,6 @@ interface Props {
   marked: boolean;
   picked: boolean;
 }
-
-/** Deep nesting must leave room for the text. */
-const MAX_INDENT = 40;
 
 function changedRanges({ alignment, lines }: Texts, pair: number, side: Side) {
   const a = alignment.before[pair] ?? NONE;
@@ -53,7 +50,7 @@ export const DiffLine = memo(function DiffLine({
       data-change={changed ? (side === "before" ? "removed" : "added") : undefined}
       data-marked={marked || undefined}
       data-picked={picked || undefined}
-      style={{ "--indent": Math.min(Math.max(text.search(/\S/), 0), MAX_INDENT) } as CSSProperties}
+      style={{ "--indent": indentOf(text) } as CSSProperties}
     >
       {gutter !== "after" && <span className="diff-number" data-text={numbered("before")} />}
       {gutter !== "before" && <span className="diff-number" data-text={numbered("after")} />}

@@ -79,7 +79,7 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
     // Scrolling would take the cursor away from someone who is typing.
     if (!view || line === null || hidden || view.hasFocus) return;
     const { from } = lineAt(view.state.doc, line);
-    view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 60, xMargin: 60 }) });
+    view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 60 }) });
   }, [line, hidden]);
 
   useEffect(
@@ -93,7 +93,7 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
           if (focus) view.focus();
           view.dispatch({
             selection: { anchor },
-            effects: EditorView.scrollIntoView(anchor, { y: "center", xMargin: 120 }),
+            effects: EditorView.scrollIntoView(anchor, { y: "center" }),
           });
         });
       }),

@@ -18,10 +18,16 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "var(--code)" },
   ".cm-content": { caretColor: "var(--text)" },
+  // A wrapped line hangs under its own start.
+  ".cm-line": {
+    "--hang": "calc((var(--indent, 0) + 4) * 1ch)",
+    paddingLeft: "calc(var(--hang) + 6px)",
+    textIndent: "calc(-1 * var(--hang))",
+  },
   ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px", fontSize: "11px" },
   ".cm-specialChar": { color: "var(--error)" },
-  ".cm-placeholder": { color: "var(--muted)" },
+  ".cm-placeholder": { display: "inline", color: "var(--muted)" },
   ".cm-selectionMatch": { background: "var(--selected)" },
   ".cm-searchMatch": { background: "var(--marked)" },
   ".cm-tooltip, .cm-panels": {
@@ -42,6 +48,7 @@ const theme = EditorView.theme({
 export const setup: Extension = [
   theme,
   lineNumbers(),
+  EditorView.lineWrapping,
   history(),
   bracketMatching(),
   search({ top: true }),

@@ -1,5 +1,6 @@
 import "./handles.css";
 import { useCallback, useState } from "react";
+import type { Handle } from "#client";
 import type { Side } from "../diff/alignment.ts";
 import { hasFailed } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
@@ -9,6 +10,12 @@ import { Choices } from "../ui/Choices.tsx";
 import { useQuery } from "../ui/useQuery.ts";
 import type { Origin, Shown } from "../viewer/shown.ts";
 import { HandleRow } from "./HandleRow.tsx";
+
+/** The results of one op stay in their own order. */
+function newestFirst(handles: Handle[]): Handle[] {
+  const byOp = Map.groupBy(handles, ({ place }) => `${place.source}:${place.line}`);
+  return [...byOp.values()].reverse().flat();
+}
 
 /** The handles in scope at either side of the diff. */
 export function Handles({ current, shown }: { current: Current; shown: Shown }) {
@@ -52,7 +59,7 @@ export function Handles({ current, shown }: { current: Current; shown: Shown }) 
           ) : (
             // Lines of the previous answer must not be marked in the new text.
             <div className="scroll handles" inert={query.pending}>
-              <Capped items={handles.toReversed()} limit={100}>
+              <Capped items={newestFirst(handles)} limit={100}>
                 {(handle, index) => (
                   <HandleRow
                     run={run}

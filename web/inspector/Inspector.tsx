@@ -18,10 +18,10 @@ function Heading({ details: { op, ancestors }, side }: { details: OpDetails; sid
         <OpLink key={ancestor.id} op={ancestor} side={side} />
       ))}
       <h2>
-        <code className="syntax-op">{op.name}</code> <code>{op.label}</code>
+        <code className="syntax-op">{op.name}</code>
       </h2>
       <span className="muted">
-        line {op.line} {side}
+        line {op.line} of the IR {side}
       </span>
     </header>
   );
@@ -66,22 +66,24 @@ export function Inspector({ ir, picked }: { ir: IrText; picked: Pick }) {
   const parent = details?.ancestors.at(-1);
   const printed = !parent || parent.line !== details?.op.line || picked.op === undefined;
   return (
-    <div className="scroll topics">
-      <Answer query={query} task="inspect this line">
-        {(found) =>
-          found && (
-            <>
-              <Heading details={found} side={side} />
-              {keyed(found.sections).map(([key, section]) => (
-                <Topic key={key} section={section} side={side} />
-              ))}
-            </>
-          )
-        }
-      </Answer>
-      {ir.origin && printed && <OpHistory origin={ir.origin} line={line} />}
-      <Names title="Traits" names={details?.traits ?? []} />
-      <Names title="Interfaces" names={details?.interfaces ?? []} />
+    <div className="scroll">
+      <div className="topics">
+        <Answer query={query} task="inspect this line">
+          {(found) =>
+            found && (
+              <>
+                <Heading details={found} side={side} />
+                {keyed(found.sections).map(([key, section]) => (
+                  <Topic key={key} section={section} side={side} />
+                ))}
+              </>
+            )
+          }
+        </Answer>
+        {ir.origin && printed && <OpHistory origin={ir.origin} line={line} />}
+        <Names title="Traits" names={details?.traits ?? []} />
+        <Names title="Interfaces" names={details?.interfaces ?? []} />
+      </div>
     </div>
   );
 }

@@ -7,11 +7,11 @@ export function OpLink({ op, side }: { op: OpRef; side: Side }) {
   return (
     <Marker
       className="chip"
-      title={`${op.name} ${op.label}, line ${op.line}`}
+      title={`Line ${op.line}: ${op.label}`}
       marks={{ owner: `op ${op.id}`, [side]: [op.line] }}
       onClick={() => pick({ side, line: op.line, op: op.id, via: "link" })}
     >
-      {op.name} <span className="muted">{op.label}</span>
+      {op.name} <span className="muted">{op.line}</span>
     </Marker>
   );
 }

@@ -1,6 +1,7 @@
 import { useCallback, useMemo, useState } from "react";
 import type { Side } from "../diff/alignment.ts";
 import { type Pick, pick } from "../diff/focus.ts";
+import { Code } from "../syntax/Code.tsx";
 import { Choices } from "../ui/Choices.tsx";
 import { FilterField } from "../ui/FilterField.tsx";
 import { formatCount, plural } from "../ui/format.ts";
@@ -25,8 +26,8 @@ function RowContent({ row }: { row: Row }) {
     );
   return (
     <>
-      <code className="grow clip">
-        <span className="syntax-op">{item.name}</span> {item.label}
+      <code className="grow clip" title={item.name}>
+        <Code text={item.implicit ? item.name : item.label} />
       </code>
       {item.implicit && <span className="tag muted">not printed</span>}
       <span className="muted number">{item.line}</span>

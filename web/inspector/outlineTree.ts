@@ -79,8 +79,15 @@ export class OutlineTree {
       into.push({ key, item, depth: at, expanded });
       if (expanded) this.rows(item.id, at + 1, into);
     }
+    // It has the key of the row that will take its place, which thereby keeps the selection.
     if (rows.length < total)
-      into.push({ key: `${level} more`, item: null, level, remaining: total - rows.length, depth });
+      into.push({
+        key: `${level} ${rows.length}`,
+        item: null,
+        level,
+        remaining: total - rows.length,
+        depth,
+      });
     return into;
   }
 }

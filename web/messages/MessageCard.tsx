@@ -8,22 +8,22 @@ import type { Entry } from "./entries.ts";
 import { Fixes } from "./Fixes.tsx";
 
 const ICONS = { error: OctagonX, warning: TriangleAlert, info: Info };
+const LONG_NOTE = 320;
 const MAX_LENGTH = 20_000;
 
 function NoteLine({ note }: { note: Note }) {
   const text = shorten(note.message.trim(), MAX_LENGTH);
-  const [first, ...more] = text.split("\n");
   const { source } = note;
   const place = source !== null && <PlaceLink place={{ ...note, source }} />;
-  // Such a note usually quotes a whole op, which would push everything else out of sight.
-  if (more.length > 2)
+  // A long note usually quotes a whole op or lists every dialect, and would bury the others.
+  if (text.length > LONG_NOTE || text.split("\n").length > 3)
     return (
       <li>
         <details>
           <summary>
-            {first} … {place}
+            {text.slice(0, 70).split("\n")[0]}… {place}
           </summary>
-          <pre>{more.join("\n")}</pre>
+          <pre>{text}</pre>
         </details>
       </li>
     );

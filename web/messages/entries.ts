@@ -1,7 +1,7 @@
 // What there is to say about a step or a run, whether or not mlir-opt would say it.
-import type { Diagnostic, Message, Step } from "#client";
+import type { Diagnostic, Message, Run, Step } from "#client";
 import { statusLabel } from "../run/StatusIcon.tsx";
-import { hasFailed, suppressedSteps } from "../run/steps.ts";
+import { suppressedSteps } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
 
 export interface Entry {
@@ -15,7 +15,7 @@ export interface Entry {
 const keyOf = ({ source, line, column, message }: Message): string =>
   `${source}:${line}:${column}:${message}`;
 
-function reported(diagnostic: Diagnostic, step: Step | undefined): Entry {
+function reported(run: Run, diagnostic: Diagnostic, step: Step | undefined): Entry {
   const { severity, count } = diagnostic;
   const entry = { message: diagnostic, step: step?.id ?? null, count };
   if (severity !== "error") {
@@ -24,8 +24,11 @@ function reported(diagnostic: Diagnostic, step: Step | undefined): Entry {
   }
   if (step?.failures.some((failure) => keyOf(failure) === keyOf(diagnostic)))
     return { ...entry, label: statusLabel("silenceable"), tone: "warning" };
-  const label =
-    step && hasFailed(step) && step.status !== "silenceable" ? statusLabel(step.status) : "Error";
+  // The reason why a run was cut short is its last diagnostic. Those before it are plain errors.
+  const cutShort = run.outcome !== "running" && run.outcome !== "ok" && run.outcome !== "error";
+  let label =
+    step?.kind === "transform" && step.status === "definite" ? statusLabel("definite") : "Error";
+  if (cutShort && diagnostic === run.diagnostics.at(-1)) label = statusLabel(run.outcome);
   return { ...entry, label, tone: "error" };
 }
 
@@ -71,7 +74,7 @@ function mergeRepeats(entries: Entry[]): Entry[] {
 
 export function entriesOfStep(current: Current, step: Step): Entry[] {
   return mergeRepeats([
-    ...step.diagnostics.map((diagnostic) => reported(diagnostic, step)),
+    ...step.diagnostics.map((diagnostic) => reported(run, diagnostic, step)),
     ...unreported(step),
     ...observed(current, step.id),
   ]);
@@ -80,7 +83,9 @@ export function entriesOfStep(current: Current, step: Step): Entry[] {
 export function entriesOfRun(current: Current): Entry[] {
   const { run, survey } = current;
   return mergeRepeats([
-    ...run.diagnostics.map((diagnostic) => reported(diagnostic, run.steps[diagnostic.step ?? -1])),
+    ...run.diagnostics.map((diagnostic) =>
+      reported(run, diagnostic, run.steps[diagnostic.step ?? -1]),
+    ),
     ...suppressedSteps(run).flatMap(unreported),
     ...survey.steps.keys().flatMap((step) => observed(current, step)),
   ]);

@@ -27,6 +27,11 @@ const PATTERN = new RegExp(
 /** Past this, a line is a constant's data. */
 export const MAX_COLOURED_LENGTH = 2000;
 
+/** How far a wrapped line is indented. Deep nesting must leave room for the text. */
+export function indentOf(line: string): number {
+  return Math.min(Math.max(line.search(/\S/), 0), 20);
+}
+
 export function tokenize(line: string): Token[] {
   return Array.from(line.slice(0, MAX_COLOURED_LENGTH).matchAll(PATTERN), (match) => ({
     from: match.index,

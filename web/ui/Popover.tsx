@@ -54,7 +54,9 @@ export function Popover({ label, face, buttonClass = "", width, children }: Prop
         style={{ ...corner, width }}
         onBeforeToggle={(event) => place(event.newState === "open")}
         onToggle={({ newState, currentTarget }) => {
-          if (newState === "open") (currentTarget.querySelector("input") ?? currentTarget).focus();
+          if (newState !== "open") return;
+          currentTarget.scrollTo(0, 0);
+          (currentTarget.querySelector("input") ?? currentTarget).focus();
         }}
         onKeyDown={walkItems}
       >
