@@ -74,7 +74,7 @@ function mergeRepeats(entries: Entry[]): Entry[] {
 
 export function entriesOfStep(current: Current, step: Step): Entry[] {
   return mergeRepeats([
-    ...step.diagnostics.map((diagnostic) => reported(run, diagnostic, step)),
+    ...step.diagnostics.map((diagnostic) => reported(current.run, diagnostic, step)),
     ...unreported(step),
     ...observed(current, step.id),
   ]);

@@ -18,13 +18,15 @@ function Summary({ current }: { current: Current }) {
       <StatusIcon kind={run.outcome} />
       <span className="clip">
         {statusLabel(run.outcome)}
-        {step && `${running ? "" : " in"} ${step.name}`}
-        {run.outcome === "ok" && (
-          <span className="muted"> · {plural(run.steps.length, "step")}</span>
-        )}
-        {run.outcome === "ok" && suppressed > 0 && (
-          <span className="tone-warning"> · {plural(suppressed, "suppressed failure")}</span>
-        )}
+        <span className="wide-only">
+          {step && `${running ? "" : " in"} ${step.name}`}
+          {run.outcome === "ok" && (
+            <span className="muted"> · {plural(run.steps.length, "step")}</span>
+          )}
+          {run.outcome === "ok" && suppressed > 0 && (
+            <span className="tone-warning"> · {plural(suppressed, "suppressed failure")}</span>
+          )}
+        </span>
       </span>
     </button>
   );

@@ -32,7 +32,16 @@ export function culprit({ run, survey }: Current): Step | undefined {
   return run.steps[survey.breaker ?? -1] ?? reporter;
 }
 
-/** Failures that native mlir-opt keeps quiet about. A matcher saying no is not one. */
+/**
+ * Failures that native mlir-opt keeps quiet about. A matcher saying no is not one, and neither
+ * is a step that only rewords the failure of a step inside it.
+ */
 export function suppressedSteps(run: Run): Step[] {
-  return run.steps.filter((step) => step.suppressed && !step.matcher && step.failures.length > 0);
+  const hidden = (step: Step | undefined): boolean => !!step?.suppressed && !step.matcher;
+  return run.steps.filter(
+    (step) =>
+      hidden(step) &&
+      step.failures.length > 0 &&
+      !step.children.some((id) => hidden(run.steps[id])),
+  );
 }
