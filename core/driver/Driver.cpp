@@ -35,8 +35,9 @@ int runMlirOpt(ArrayRef<std::string> arguments) {
   return status;
 }
 
-static LogicalResult parseFlags(StringRef flags, Driver::Listener &listener) {
-  std::vector<std::string> arguments = splitFlags(flags);
+/// Pass options go on referring to `arguments`, which must outlive the run.
+static LogicalResult parseFlags(std::vector<std::string> &arguments,
+                                Driver::Listener &listener) {
   // People paste the whole command.
   if (!arguments.empty() && StringRef(arguments.front()).contains("mlir-opt") &&
       arguments.front()[0] != '-')
@@ -75,7 +76,8 @@ static bool isShown(DiagnosticSeverity severity, VerbosityLevel level) {
 }
 
 LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
-  if (failed(parseFlags(document.flags, listener)))
+  std::vector<std::string> arguments = splitFlags(document.flags);
+  if (failed(parseFlags(arguments, listener)))
     return failure();
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldEmitBytecode()) {

@@ -71,12 +71,14 @@ public:
       }
       own.push_back(message);
     }
-    channel.emit("end", {{"id", step.id},
-                         {"status", nameOf(step.status)},
-                         {"milliseconds", step.milliseconds},
-                         {"changed", step.changed},
-                         {"after", step.after},
-                         {"failures", std::move(own)}});
+    channel.emit("end",
+                 {{"id", step.id},
+                  {"status", nameOf(step.status)},
+                  {"milliseconds", step.milliseconds},
+                  {"changed", step.changed},
+                  {"dangling", step.changed && driver.changes.hasDanglingUse()},
+                  {"after", step.after},
+                  {"failures", std::move(own)}});
     if (!fate.suppressed.empty())
       channel.emit("suppressed", {{"steps", fate.suppressed}});
     for (int id : fate.suppressed)

@@ -4,6 +4,8 @@
 #include "inspect/ParsedText.h"
 #include "support/Payload.h"
 
+#include "mlir/IR/BuiltinOps.h"
+
 using namespace mlir;
 
 namespace explorer {
@@ -12,15 +14,22 @@ static void
 listAncestors(Message &message, Operation *op,
               function_ref<std::optional<Place>(Operation *)> placeOf) {
   StringRef link = "its parent is '";
-  for (op = op->getParentOp(); op; op = op->getParentOp()) {
+  auto add = [&](const Twine &title, std::optional<Place> place) {
     message.notes.push_back(
-        {(link + titleOf(op) + "', which is not an allocation scope").str(),
-         placeOf(op)});
+        {(link + title + "', which is not an allocation scope").str(),
+         std::move(place)});
     link = "that is inside '";
+  };
+  while (Operation *parent = op->getParentOp()) {
+    add(titleOf(parent), placeOf(parent));
+    op = parent;
   }
+  // The module that mlir-opt puts around a file is not in its text.
+  if (op->getBlock() &&
+      !(isa<ModuleOp>(op) && llvm::hasSingleElement(*op->getBlock())))
+    add(ModuleOp::getOperationName(), std::nullopt);
   message.notes.push_back(
-      {"functions, 'memref.alloca_scope', 'scf.for' and 'omp.parallel' "
-       "are among the ops that are",
+      {"to give it a scope, put it in a function or a 'memref.alloca_scope'",
        std::nullopt});
 }
 

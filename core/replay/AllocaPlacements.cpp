@@ -10,13 +10,19 @@ namespace explorer {
 AllocaPlacements::AllocaPlacements(ArrayRef<Operation *> roots) {
   walkPayload(roots, [&](Operation *op) {
     Operation *scope = isAlloca(op) ? allocationScopeOf(op) : nullptr;
-    if (!scope || isa<UnknownLoc>(op->getLoc()))
+    // Inlining adds the call site to a location, after the original.
+    auto origin =
+        scope ? op->getLoc()->findInstanceOf<FileLineColLoc>() : nullptr;
+    if (!origin)
       return;
-    Placement placement{titleOf(scope), scope->getLoc(), 0};
+    auto scopeOrigin = scope->getLoc()->findInstanceOf<FileLineColLoc>();
+    Placement placement{titleOf(scope),
+                        scopeOrigin ? Location(scopeOrigin) : scope->getLoc(),
+                        0};
     for (Operation *parent = op->getParentOp(); parent;
          parent = parent->getParentOp())
       placement.loops += isa<LoopLikeOpInterface>(parent);
-    placements[op->getLoc()].push_back(std::move(placement));
+    placements[origin].push_back(std::move(placement));
   });
 }
 

@@ -96,19 +96,15 @@ TEST(Flags, ComeFromARunLineOrAReproducerUnlessGiven) {
             "--pass-pipeline='builtin.module(cse)'");
   EXPECT_THAT(Trace({lit, "", "--sccp"}).steps.each("name"),
               ElementsAre("sccp"));
-  Trace reproducer({
-    R"({-# external_resources: { mlir_reproducer: {
-    pipeline: "builtin.module(symbol-dce)",
-        verify_each : true }
-}
-#-
-})"});
+  Trace reproducer({R"mlir({-# external_resources: { mlir_reproducer: {
+    pipeline: "builtin.module(symbol-dce)", verify_each: true } } #-})mlir"});
   EXPECT_EQ(reproducer.prepared["flagsFrom"].str(), "reproducer");
-EXPECT_THAT(reproducer.steps.each("name"), ElementsAre("symbol-dce"));
-EXPECT_EQ(flagsOfRunLine(
-              "// RUN: rm %t\n// RUN: mlir-opt-22 --irdl-file=%S/d.mlir < %s"),
-          "--irdl-file=d.mlir");
-EXPECT_EQ(flagsOfRunLine("%x = foo // RUN: mlir-opt --cse"), std::nullopt);
+  EXPECT_THAT(reproducer.steps.each("name"), ElementsAre("symbol-dce"));
+  EXPECT_EQ(
+      flagsOfRunLine(
+          "// RUN: rm %t\n// RUN: mlir-opt-22 --irdl-file=%S/d.mlir < %s"),
+      "--irdl-file=d.mlir");
+  EXPECT_EQ(flagsOfRunLine("%x = foo // RUN: mlir-opt --cse"), std::nullopt);
 }
 
 TEST(Flags, AnyArgumentsSurviveQuotingAndARunLine) {

@@ -23,8 +23,10 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
   auto mixOrdinal = [&](const void *address) {
     mix(ordinals.try_emplace(address, ordinals.size()).first->second);
   };
+  size_t definitions = 0;
   auto mixDefinitions = [&](auto values) {
     mix(values.size());
+    definitions += values.size();
     for (Value value : values) {
       mixOrdinal(value.getAsOpaquePointer());
       mixUniqued(value.getType());
@@ -44,18 +46,24 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
       if (op != root)
         mixOrdinal(op->getBlock());
       mixDefinitions(op->getResults());
-      for (Value operand : op->getOperands())
+      for (Value operand : op->getOperands()) {
+        // Only the root may use what is defined outside it.
+        definitions +=
+            op == root && !ordinals.contains(operand.getAsOpaquePointer());
         mixOrdinal(operand.getAsOpaquePointer());
+      }
       for (Block *successor : op->getSuccessors())
         mixOrdinal(successor);
       for (Region &region : op->getRegions()) {
         mix(~uint64_t{0});
         for (Block &block : region) {
           mixOrdinal(&block);
+          ++definitions;
           mixDefinitions(block.getArguments());
         }
       }
     });
+  dangling = ordinals.size() > definitions;
   return hash;
 }
 

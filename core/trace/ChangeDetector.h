@@ -18,6 +18,8 @@ public:
 
   /// How many ops were in the scope that was hashed last.
   size_t opCount() const { return ops; }
+  /// Whether an op there uses a value or a block that is not there.
+  bool hasDanglingUse() const { return dangling; }
 
 private:
   uint64_t fingerprint(llvm::ArrayRef<mlir::Operation *> scope);
@@ -32,6 +34,7 @@ private:
   std::vector<uint64_t> hashesBefore;
   int numbers = 0;
   size_t ops = 0;
+  bool dangling = false;
   /// Kept between walks for its capacity.
   llvm::DenseMap<const void *, unsigned> ordinals;
 };

@@ -184,4 +184,12 @@ EXPLORER_WRAP(ExitThreads,
               MLIRContext *);
 void wrapExitThreads(MLIRContext *) {}
 
+// Without threads LLVM has no name to give, and --log-actions-to prints it.
+EXPLORER_WRAP(ThreadName, "_ZN4llvm15get_thread_nameERNS_15SmallVectorImplIcEE",
+              void, SmallVectorImpl<char> &);
+void wrapThreadName(SmallVectorImpl<char> &name) {
+  StringRef program = "mlir-opt";
+  name.assign(program.begin(), program.end());
+}
+
 } // namespace explorer::upstream

@@ -93,6 +93,8 @@ export const runEventSchema = v.variant("type", [
     status: v.picklist(["ok", "silenceable", "definite"]),
     milliseconds: number,
     changed: flag,
+    /** It left a use of a value that no longer exists. A crash is then likely to follow. */
+    dangling: flag,
     after: number,
     /** Silenceable failures that began in this step. They may be reported later, or never. */
     failures: v.array(messageSchema),

@@ -62,10 +62,12 @@ export class Trace {
   readonly #seen = new Map<string, Diagnostic>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   #printedCharacters = 0;
+  /** The step since which the IR has used a value that no longer exists. */
+  #corrupter: Step | undefined;
 
-  /** The innermost step that is running, or was when the run was cut short. */
+  /** The innermost step that is running, or the one to blame if the run was cut short. */
   get activeStep(): Step | undefined {
-    return this.#open.at(-1);
+    return (this.outcome === "crash" && this.#corrupter) || this.#open.at(-1);
   }
 
   protected record(event: JobEvent): void {
@@ -77,8 +79,9 @@ export class Trace {
         this.#begin(event);
         break;
       case "end": {
-        const { type: _, ...fields } = event;
+        const { type: _, dangling, ...fields } = event;
         const step = Object.assign(this.#open.pop() as Step, fields);
+        if (step.changed) this.#corrupter = dangling ? (this.#corrupter ?? step) : undefined;
         this.lastPoint = { step: step.id, side: "after" };
         if (step.name === "transform.alternatives") this.#markRolledBack(step);
         break;
@@ -118,7 +121,11 @@ export class Trace {
     this.outcome = ending.type === "exhausted" ? "refused" : status;
     for (const step of this.#open) step.status = status;
     const step = this.activeStep;
-    const reason = describeEnding(ending, timeoutSeconds);
+    let reason = describeEnding(ending, timeoutSeconds);
+    if (step && step.after !== null) {
+      step.status = status;
+      reason = `It left a use of a value that it had erased, and then ${reason}`;
+    }
     this.#report(
       {
         severity: "error",

@@ -111,3 +111,14 @@ set(headers_llvm
   llvm/IR/IntrinsicInst.h llvm/IR/Constants.h llvm/IR/DebugInfoMetadata.h
   llvm/IR/PassManager.h llvm/IR/Dominators.h llvm/Support/CommandLine.h
   llvm/Support/Debug.h llvm/Support/raw_ostream.h)
+
+# Patches, each a text before and after.
+# Emscripten's INT64_C makes a long, and its int64_t is a long long.
+set(before_Dialect/Tosa/Transforms/TosaValidation "std::max(INT64_C(1),")
+set(after_Dialect/Tosa/Transforms/TosaValidation "std::max<int64_t>(1,")
+# structured.split takes the result of an op that it has just found to have none.
+# It never uses that, but an assertion would abort in place of its error.
+set(before_Dialect/Linalg/TransformOps/LinalgTransformOps
+  "return OpFoldResult(op->getResult(0))")
+set(after_Dialect/Linalg/TransformOps/LinalgTransformOps
+  "return op->getNumResults() ? OpFoldResult(op->getResult(0)) : OpFoldResult()")
