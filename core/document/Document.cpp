@@ -99,6 +99,8 @@ Preparation prepare(Document &document) {
 
 static std::optional<Message> checkNesting(StringRef source, StringRef text) {
   size_t depth = 0;
+  // Counted apart, as these are comparisons and arrows too.
+  size_t angles = 0;
   std::optional<size_t> tooDeep;
   forEachCodeByte(text, [&](size_t at) {
     char c = text[at];
@@ -106,7 +108,11 @@ static std::optional<Message> checkNesting(StringRef source, StringRef text) {
       ++depth;
     else if (depth && (c == '}' || c == ')' || c == ']'))
       --depth;
-    if (depth > limits::nesting && !tooDeep)
+    else if (c == '<' && !text.substr(at).starts_with("<="))
+      ++angles;
+    else if (angles && c == '>' && text[at - 1] != '-')
+      --angles;
+    if (std::max(depth, angles) > limits::nesting && !tooDeep)
       tooDeep = at;
   });
   if (!tooDeep)

@@ -43,6 +43,8 @@ static LogicalResult parseFlags(std::vector<std::string> &arguments,
       arguments.front()[0] != '-')
     arguments.erase(arguments.begin());
   llvm::erase(arguments, "%s");
+  // Steps are numbered in the order in which they begin.
+  arguments.insert(arguments.begin(), "--mlir-disable-threading");
   std::vector<char *> argv = argvOf(arguments);
   StringRef heading = registerFlags();
   llvm::cl::ResetAllOptionOccurrences();

@@ -1,4 +1,5 @@
 #include "driver/Schedule.h"
+#include "hints/Hints.h"
 #include "upstream/Private.h"
 
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
@@ -61,6 +62,13 @@ LogicalResult addSchedule(Driver &driver, PassManager &manager,
     listener.onMessage(aboutEmbedded(
         DiagnosticSeverity::Error,
         "This schedule in the payload and the separate schedule clash: remove one of them"));
+    return failure();
+  }
+  // A library keeps only its named sequences, and would drop this in silence.
+  if (Message bare;
+      isSeparate && explainBareSequence(bare, *schedule, driver.sources)) {
+    bare.text = "The interpreter does not run a sequence that has no name";
+    listener.onMessage(std::move(bare));
     return failure();
   }
   if (isSeparate &&

@@ -10,8 +10,9 @@ void addHints(Message &message, const Circumstances &where) {
   if (message.severity != DiagnosticSeverity::Error)
     return;
   // The first that applies is the cause; the rest would only guess.
-  for (auto *hint : {hintAtStrayCharacter, hintAtOldSyntax, hintAtBareSequence,
-                     hintAtUnknownOp, hintAtUnknownPass, hintAtMissingScope})
+  for (auto *hint :
+       {hintAtStrayCharacter, hintAtOldSyntax, hintAtMissingEntryPoint,
+        hintAtUnknownOp, hintAtUnknownPass, hintAtMissingScope})
     if (hint(message, where))
       return;
 }

@@ -21,10 +21,15 @@ void addHints(Message &message, const Circumstances &where);
 /// Each of these returns whether it applied.
 bool hintAtStrayCharacter(Message &message, const Circumstances &where);
 bool hintAtOldSyntax(Message &message, const Circumstances &where);
-bool hintAtBareSequence(Message &message, const Circumstances &where);
+bool hintAtMissingEntryPoint(Message &message, const Circumstances &where);
 bool hintAtUnknownOp(Message &message, const Circumstances &where);
 bool hintAtUnknownPass(Message &message, const Circumstances &where);
 bool hintAtMissingScope(Message &message, const Circumstances &where);
+
+/// If `root` has a top-level transform.sequence, moves the message there, says
+/// what the entry point is today, and returns true.
+bool explainBareSequence(Message &message, mlir::Operation *root,
+                         const Sources &sources);
 
 /// Whether the parser is saying that it does not know an op.
 bool isAboutUnknownOp(const Message &message);

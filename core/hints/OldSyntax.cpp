@@ -3,7 +3,6 @@
 #include "hints/Hints.h"
 #include "hints/OldSpellings.h"
 
-#include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -42,6 +41,12 @@ static std::optional<Edit> respell(const Text &text, size_t offset) {
                           pattern.sub(spelling->replacement, groups[0]));
 }
 
+/// The line that begins at `start`, from its op's name on.
+static StringRef opOfLine(StringRef text, size_t start) {
+  StringRef line = text.substr(start).split('\n').first.ltrim();
+  return line.starts_with("%") ? line.split('=').second.ltrim() : line;
+}
+
 /// The parser stops at the first old name, but a file has many. This finds the
 /// rest from `offset` on, where they begin a line or follow its results.
 static std::vector<Edit> respellFrom(const Text &text, size_t offset) {
@@ -52,9 +57,7 @@ static std::vector<Edit> respellFrom(const Text &text, size_t offset) {
   for (size_t at = content.find('\n', offset);
        !edits.empty() && at != StringRef::npos;
        at = content.find('\n', at + 1)) {
-    StringRef line = content.substr(at + 1).split('\n').first.ltrim();
-    if (line.starts_with("%"))
-      line = line.split('=').second.ltrim();
+    StringRef line = opOfLine(content, at + 1);
     StringRef name = opNameAt(line);
     // Inside a function these two need no prefix, and "x =" is an attribute.
     if (name.empty() || name == "return" || name == "call" ||
@@ -73,10 +76,18 @@ static size_t startOfName(const Span &span) {
 }
 
 bool hintAtOldSyntax(Message &message, const Circumstances &where) {
-  if (!where.span || !isAboutUnknownOp(message))
+  if (!where.span)
     return false;
   const Text &text = *where.span->text;
   size_t offset = std::min(startOfName(*where.span), where.span->offset);
+  if (!isAboutUnknownOp(message)) {
+    // In a function, a bare "constant" is taken for func.constant and fails
+    // later.
+    StringRef op = opOfLine(text.str(), text.str().rfind('\n', offset) + 1);
+    if (opNameAt(op) != "constant" || op.contains('@'))
+      return false;
+    offset = op.data() - text.str().data();
+  }
   std::string name = oldNameAt(text.str(), offset);
   std::optional<Spelling> spelling = todaysSpellingOf(name);
   if (!spelling)
@@ -94,58 +105,6 @@ bool hintAtOldSyntax(Message &message, const Circumstances &where) {
     message.fixes.push_back(
         {"Update " + std::to_string(edits.size()) + " old op names", edits,
          std::nullopt});
-  return true;
-}
-
-static transform::SequenceOp findBareSequence(Operation *root) {
-  transform::SequenceOp found;
-  if (root)
-    root->walk([&](transform::SequenceOp sequence) {
-      if (!found && sequence->getNumOperands() == 0 &&
-          isa<ModuleOp>(sequence->getParentOp()))
-        found = sequence;
-    });
-  return found;
-}
-
-bool hintAtBareSequence(Message &message, const Circumstances &where) {
-  if (!where.step ||
-      !StringRef(message.text)
-           .starts_with("could not find a nested named sequence"))
-    return false;
-  Operation *root = where.step->roots.front();
-  transform::SequenceOp sequence = findBareSequence(root);
-  if (!sequence)
-    sequence =
-        findBareSequence(root->getContext()
-                             ->getLoadedDialect<transform::TransformDialect>()
-                             ->getLibraryModule());
-  std::optional<Span> span =
-      sequence ? where.sources.spanOf(sequence.getLoc()) : std::nullopt;
-  if (!span)
-    return false;
-  message.place = span->place();
-  message.notes = {
-      {"a top-level 'transform.sequence' is older syntax: today the entry point is "
-       "'transform.named_sequence @__transform_main', in a module with the "
-       "attribute 'transform.with_named_sequence'",
-       message.place}};
-  StringRef name = transform::SequenceOp::getOperationName();
-  if (!span->str().starts_with(name) || sequence->getNumResults() != 0)
-    return true;
-  std::string type;
-  llvm::raw_string_ostream(type)
-      << sequence.getBodyBlock()->getArgument(0).getType();
-  std::string opening =
-      "module attributes {transform.with_named_sequence} {\n"
-      "transform.named_sequence @__transform_main(%payload_root: " +
-      type + ") {\n" + name.str() + " %payload_root : " + type;
-  message.fixes.push_back(
-      {"Wrap it in @__transform_main",
-       {span->text->replace(span->offset, name.size(), opening),
-        span->text->replace(span->offset + span->length, 0,
-                            "\ntransform.yield\n}\n}")},
-       std::nullopt});
   return true;
 }
 

@@ -87,7 +87,7 @@ bool hintAtUnknownOp(Message &message, const Circumstances &where) {
 
   if (!rest.empty() && !registry().getDialectAllocator(dialect)) {
     StringRef near = nearest(dialect, registry().getDialectNames(),
-                             dialect.size() > 5 ? 2 : 1);
+                             dialect.size() > 4 ? 2 : 1);
     message.notes.insert(
         message.notes.begin(),
         {("'" + dialect +

@@ -44,7 +44,20 @@ private:
     /// The IR that this step itself last saw: before it, or after its last
     /// child.
     Version latest;
+    std::optional<Message> brokeIR;
+    std::vector<Message> findings;
   };
+
+  /// Lays the change from the step's latest version to `now` at its door.
+  void advance(Running &step, const Version &now) const {
+    if (!step.latest.error && !step.brokeIR)
+      step.brokeIR = now.error;
+    if (now.allocas != step.latest.allocas)
+      llvm::append_range(
+          step.findings,
+          now.allocas->movesSince(*step.latest.allocas, driver.sources));
+    step.latest = now;
+  }
 
   std::optional<Message> firstErrorIn(ArrayRef<Operation *> ops) {
     std::optional<Message> error;
@@ -118,13 +131,17 @@ private:
                       {"operands", std::move(operands)},
                       {"appliedToNothing", appliedToNothing},
                       {"subject", subjectOf(step)}};
-    running.push_back({std::move(item), versionNumbered(step.before, roots)});
+    const Version &version = versionNumbered(step.before, roots);
+    // A pass such as the inliner does its own work between its children.
+    if (step.parent && step.roots == step.parent->roots)
+      advance(running.back(), version);
+    running.push_back({std::move(item), version});
   }
 
   void end(const Step &step) {
     Running own = running.pop_back_val();
-    bool isNew = step.changed && step.after != currentNumber;
-    Version version = versionNumbered(step.after, step.scope);
+    const Version &version = versionNumbered(step.after, step.scope);
+    advance(own, version);
     if (!running.empty() && step.roots == step.parent->roots)
       running.back().latest = version;
 
@@ -136,12 +153,11 @@ private:
                          {"count", sizeOf(step, handle)}});
     own.item["results"] = std::move(results);
     own.item["valid"] = !version.error;
-    own.item["brokeIR"] = own.latest.error ? std::nullopt : version.error;
-    own.item["findings"] =
-        isNew ? version.allocas->movesSince(*own.latest.allocas, driver.sources)
-              : std::vector<Message>();
+    own.item["brokeIR"] = own.brokeIR;
+    own.item["findings"] = own.findings;
     channel.answer(std::move(own.item));
-    if (isNew && !step.onClone)
+    if (step.changed && !step.onClone &&
+        std::exchange(countedNumber, step.after) != step.after)
       channel.answer({{"type", "counts"},
                       {"step", step.id},
                       {"counts", countByDialect(roots)}});
@@ -153,6 +169,7 @@ private:
   SmallVector<Running, 0> running;
   Version current;
   int currentNumber = 0;
+  int countedNumber = 0;
 };
 } // namespace
 

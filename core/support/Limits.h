@@ -6,8 +6,8 @@
 namespace explorer::limits {
 
 constexpr size_t inputBytes = size_t{32} << 20;
-/// Brackets of any kind. MLIR's parser, verifier and printer recurse on them,
-/// and a browser gives a worker a small stack.
+/// Brackets, and apart from those angle brackets. MLIR's parser, verifier and
+/// printer recurse on them, and a browser gives a worker a small stack.
 constexpr size_t nesting = 256;
 constexpr size_t steps = 200'000;
 constexpr size_t ops = 1'000'000;

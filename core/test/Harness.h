@@ -40,6 +40,10 @@ public:
   llvm::json::Value value;
 };
 
+inline std::ostream &operator<<(std::ostream &out, const Node &node) {
+  return out << node.str();
+}
+
 struct Input {
   std::string payload;
   std::string schedule;

@@ -51,6 +51,24 @@ TEST(Allocation, WithNoScopeTheErrorListsTheAncestors) {
               HasSubstr("inside 'builtin.module @outer'"));
 }
 
+TEST(Allocation, InliningAnAllocaIntoALoopIsPointedOut) {
+  Trace run({R"(func.func private @use(memref<f32>)
+func.func private @scratch() {
+  %m = memref.alloca() : memref<f32>
+  call @use(%m) : (memref<f32>) -> ()
+  return
+}
+func.func @f(%n: index, %end: index) {
+  scf.for %i = %n to %end step %n {
+    func.call @scratch() : () -> ()
+  }
+  return
+})",
+             "", "--inline"});
+  EXPECT_THAT(run.surveyOf(run.step("inline"))["findings"].each("message"),
+              ElementsAre("This step moves an alloca into a loop"));
+}
+
 TEST(Allocation, AStepThatMovesAnAllocaIsPointedOut) {
   Trace run({R"(func.func private @use(memref<f32>)
 func.func @f(%n: index) {
@@ -165,7 +183,8 @@ TEST(Removal, NamesWhatKeepsAnOp) {
             "The nested 'memref.store' writes %m.");
   EXPECT_THAT(why("%writes =")["ops"].each("line"), ElementsAre("9"));
   EXPECT_THAT(why("func.call")["text"].str(), HasSubstr("declares no effects"));
-  EXPECT_THAT(why("@log")["text"].str(), HasSubstr("It is a symbol"));
+  EXPECT_THAT(factsOn(describe(Trace({loops}).output, "@log"), "removal").str(),
+              HasSubstr("It is a symbol"));
   EXPECT_THAT(why("%dead =")["text"].str(),
               HasSubstr("its terminator is pure"));
   EXPECT_THAT(factsOn(describe(loops, "memref.load"), "effects").each("text"),

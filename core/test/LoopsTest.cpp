@@ -164,14 +164,15 @@ TEST(Pipeline, ShowsTheScheduleThatWasUsed) {
   EXPECT_THAT(used["ops"].each("name"),
               ElementsAre("vector.transfer_read", "arith.addf",
                           "vector.transfer_write"));
-  EXPECT_THAT(used["ops"].each("stage"), ElementsAre("0", "2", "3"));
+  EXPECT_THAT(used["ops"].each("stage"), ElementsAre("1", "3", "4"));
   std::string before = run.text(step, "before");
   std::string after = run.text(step, "after");
   for (const Node &op : used["ops"].items())
     EXPECT_THAT(lineAt(before, op["line"].number()),
                 HasSubstr(op["name"].str()));
-  // Each op is copied once for each stage, between the three parts.
-  EXPECT_THAT(used["copies"].items(), SizeIs(12));
+  // Each op is copied once for each of the stages 0 to 4, between the three
+  // parts.
+  EXPECT_THAT(used["copies"].items(), SizeIs(15));
   int kernel = lineWith(after, "scf.for");
   for (const Node &copy : used["copies"].items()) {
     int line = copy["line"].number();

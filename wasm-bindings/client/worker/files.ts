@@ -57,29 +57,3 @@ export function readFiles(fs: FileSystem, names: string[]): { name: string; byte
     .filter((name) => paths.has(absolute(name)))
     .map((name) => ({ name, bytes: fs.readFile(absolute(name)) }));
 }
-
-/** Sends what is written to a standard stream to `write` as bytes, not line by line as text. */
-export function redirect(fs: FileSystem, fd: 1 | 2, write: (bytes: Uint8Array) => void): void {
-  const stream = fs.streams[fd];
-  if (!stream) return;
-  stream.stream_ops = {
-    write(_: unknown, heap: Int8Array, offset: number, length: number): number {
-      write(new Uint8Array(heap.buffer, offset, length).slice());
-      return length;
-    },
-  };
-}
-
-export function supplyInput(fs: FileSystem, bytes: Uint8Array): void {
-  const stream = fs.streams[0];
-  if (!stream) return;
-  let rest = bytes;
-  stream.stream_ops = {
-    read(_: unknown, heap: Int8Array, offset: number, length: number): number {
-      const part = rest.subarray(0, length);
-      heap.set(part, offset);
-      rest = rest.subarray(part.length);
-      return part.length;
-    },
-  };
-}

@@ -1,7 +1,7 @@
 // The part of Emscripten's output that the worker uses.
 
 export interface FileSystem {
-  streams: ({ fd: number; stream_ops: object } | null)[];
+  streams: (object | null)[];
   close(stream: object): void;
   mkdirTree(path: string): void;
   chdir(path: string): void;

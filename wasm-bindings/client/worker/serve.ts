@@ -4,7 +4,8 @@ import type { Ending, FromWorker, Job, ToWorker } from "../messages.ts";
 import type { CoreEvent } from "../protocol.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { endingOf } from "./endings.ts";
-import { readFiles, redirect, replaceFiles, supplyInput } from "./files.ts";
+import { readFiles, replaceFiles } from "./files.ts";
+import { redirect, supplyInput } from "./streams.ts";
 
 /** Thrown through the engine's stack once it has said all it has to say. */
 const ABANDON = Symbol("abandon");

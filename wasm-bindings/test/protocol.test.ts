@@ -1,0 +1,66 @@
+import { globSync, readFileSync } from "node:fs";
+import * as v from "valibot";
+import { expect, onTestFinished, test } from "vitest";
+import { Engine } from "#client/engine.ts";
+import { nodePlatform } from "#client/node.ts";
+import { answerSchemas, runEventSchema } from "#client/protocol.ts";
+import { parseExample } from "../../examples/parse.ts";
+
+test("every message of the engine has the shape that the protocol gives it", async () => {
+  const seen = new Set();
+  const faults = [];
+  const engine = new Engine({
+    compile: nodePlatform.compile,
+    spawn(onMessage) {
+      let command = "";
+      const worker = nodePlatform.spawn((message) => {
+        const isItem = message.type === "item";
+        if (isItem || !["started", "ended", "write", "failed"].includes(message.type)) {
+          const schema = isItem ? answerSchemas[command] : runEventSchema;
+          const { issues } = v.safeParse(schema, isItem ? message.item : message);
+          if (issues) faults.push(`${command}: ${v.summarize(issues)}`);
+          seen.add(isItem ? command : message.type);
+        }
+        onMessage(message);
+      });
+      return {
+        terminate: worker.terminate,
+        post(message) {
+          command = message.job?.request.command;
+          worker.post(message);
+        },
+      };
+    },
+  });
+  onTestFinished(() => engine.dispose());
+
+  for (const path of globSync("examples/*.mlir")) {
+    const { document } = parseExample(path, await engine.importFile(readFileSync(path)));
+    const run = engine.run(document);
+    await run.finished;
+    const step = run.steps.findLast((candidate) => candidate.changed)?.id;
+    if (step === undefined) continue;
+    const point = { step, side: "after" };
+    const [text] = await run.replays.texts([point]);
+    const { applied } = await run.replays.rewrites(step);
+    const rewrite = applied.find((candidate) => candidate.hasDiff);
+    const inspection = engine.inspect(text);
+    await Promise.all([
+      run.replays.details(point),
+      run.replays.survey(() => {}),
+      run.replays.history(point, text.split("\n").findIndex((line) => /func @/.test(line)) + 2),
+      run.replays.search("arith.constant"),
+      run.replays.digests(),
+      run.replays.reproducer(step),
+      rewrite && run.replays.rewriteTexts(step, rewrite.attempt),
+      inspection.children(0, { offset: 0, limit: 50 }),
+      inspection.describe({ op: 1 }),
+      inspection.translate(),
+    ]);
+  }
+  await engine.opt(["--show-dialects"], { files: [], onOutput() {} });
+
+  expect(faults).toEqual([]);
+  const events = runEventSchema.options.map((option) => option.entries.type.literal);
+  expect([...seen].sort()).toEqual([...Object.keys(answerSchemas), ...events].sort());
+});
