@@ -45,3 +45,20 @@ test("a link that hangs opens to a usable page, and Stop keeps the steps", async
   await explorer.fill(explorer.editor("Payload"), REDUNDANT);
   await explorer.expectOutcome("ok");
 });
+
+test("a crash while translating stays in its own view", async ({ explorer }) => {
+  // Upstream's verifier does not look the privatizer up, and its translation relies on it.
+  const payload = `llvm.func @spawn(%shared: !llvm.ptr) {
+  omp.task private(@undefined %shared -> %own : !llvm.ptr) {
+    omp.terminator
+  }
+  llvm.return
+}`;
+  await explorer.open({ payload });
+  await explorer.click("LLVM IR");
+  await expect(explorer.region("Viewer")).toContainText("Could not translate this to LLVM IR");
+  await explorer.expectOutcome("ok");
+  await explorer.click("Output");
+  await explorer.click(explorer.line("omp.task"));
+  await expect(explorer.region("Traits")).toBeVisible();
+});

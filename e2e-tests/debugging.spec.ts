@@ -203,3 +203,25 @@ test("a step can be taken away as a reproducer or a new document", async ({ expl
   await expect(explorer.flags).toHaveValue(/convert-arith-to-llvm/);
   await expect(explorer.added).toHaveText([/llvm\.mul/, /llvm\.add/]);
 });
+
+test("a schedule is written from its skeleton, and each new line shows its step", async ({
+  explorer,
+  page,
+}) => {
+  await explorer.open({ payload: loop() });
+  await explorer.click("Start a schedule");
+  await expect(explorer.editor("Schedule")).toBeFocused();
+  await page.keyboard.insertText(match("%loop", "scf.for"));
+  await explorer.idle();
+  await expect(explorer.selectedStep).toContainText("structured.match scf.for");
+
+  await page.keyboard.insertText("\n    transform.loop.unroll %loop : !op");
+  await explorer.idle();
+  await expect(explorer.messages).toContainText("Documentation of transform.loop.unroll");
+  await expect(explorer.line("scf.for")).toBeVisible();
+  for (const _ of ": !op") await page.keyboard.press("ArrowLeft");
+  await page.keyboard.insertText("{factor = 2} ");
+  await explorer.idle();
+  await expect(explorer.selectedStep).toContainText("loop.unroll");
+  await expect(await explorer.details("Docs")).toContainText("Return modes");
+});

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "./explorer.ts";
 import { PEEL_AND_UNROLL, REDUNDANT } from "./inputs.ts";
 
@@ -21,6 +22,16 @@ test("files give the clean file's result however they were saved", async ({ expl
   await explorer.fill(explorer.flags, "--symbol-dce");
   await expect(explorer.region("Sources")).not.toContainText("from the RUN line");
   await expect(explorer.step("symbol-dce")).toBeVisible();
+});
+
+test("bytecode opens as text", async ({ explorer }) => {
+  const cli = `${import.meta.dirname}/../wasm-bindings/cli/main.ts`;
+  const args = [cli, "opt", "-", "--emit-bytecode"];
+  const bytecode = execFileSync(process.execPath, args, { input: REDUNDANT });
+  await explorer.visit();
+  await explorer.openFile("twice.mlirbc", bytecode);
+  await explorer.expectOutcome("ok");
+  await expect(explorer.editor("Payload")).toContainText("func.func @twice");
 });
 
 test("a dropped file becomes the payload, or the schedule if it lands there", async ({

@@ -5,6 +5,7 @@ import type { Pick } from "../diff/focus.ts";
 import { Handles } from "../handles/Handles.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { Outline } from "../inspector/Outline.tsx";
+import { OpDocs } from "../messages/OpDocs.tsx";
 import { Pipelines } from "../pipeline/Pipelines.tsx";
 import { Rewrites } from "../rewrites/Rewrites.tsx";
 import type { Current } from "../run/store.ts";
@@ -41,6 +42,12 @@ export const TABS = {
     current.run.steps.length > 0 && <OpCounts current={current} step={step} />,
   Search: ({ current: { run } }) =>
     run.steps.length > 0 && run.outcome !== "running" && <Search run={run} />,
+  Docs: ({ step }) =>
+    step?.kind === "transform" && (
+      <div className="scroll">
+        <OpDocs name={step.name} open />
+      </div>
+    ),
 } satisfies Record<string, (context: Context) => ReactNode>;
 
 export type TabName = keyof typeof TABS;

@@ -8,16 +8,7 @@ import { Tab } from "../ui/Tab.tsx";
 import { CodeEditor } from "./CodeEditor.tsx";
 import { FileNameField } from "./FileNameField.tsx";
 import { useReveal } from "./reveal.ts";
-
-/** Wraps ops in the module and the entry point that the interpreter looks for. */
-const SKELETON = `module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %funcs = transform.structured.match ops{["func.func"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    transform.yield
-  }
-}
-`;
+import { startSchedule } from "./skeleton.ts";
 
 /** The schedule and the named files, as tabs. */
 export function SchedulePane() {
@@ -76,11 +67,7 @@ export function SchedulePane() {
         <IconButton icon={Plus} label="Add a file that the flags can name" onClick={add} />
         <span className="grow" />
         {active === "schedule" && schedule === "" && (
-          <button
-            type="button"
-            className="button link"
-            onClick={() => edit({ schedule: SKELETON })}
-          >
+          <button type="button" className="button link" onClick={startSchedule}>
             Start a schedule
           </button>
         )}

@@ -1,5 +1,5 @@
 import "./messages.css";
-import type { Step } from "#client";
+import type { Run, Step } from "#client";
 import { hasFailed } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
 import { Capped } from "../ui/Capped.tsx";
@@ -26,12 +26,19 @@ function Printed({ text }: { text: string }) {
   );
 }
 
+/** A Transform op that failed, or that an error names in a schedule which never got to run. */
+function opAtFault(run: Run, step: Step | undefined): string | undefined {
+  if (step) return step.kind === "transform" && hasFailed(step) ? step.name : undefined;
+  if (run.steps.length > 0) return undefined;
+  return /'(transform\.[\w.]+)'/.exec(run.diagnostics[0]?.message ?? "")?.[1];
+}
+
 /** For a step, or without one for the whole run. It takes no room when there is nothing to say. */
 export function Messages({ current, step }: { current: Current; step: Step | undefined }) {
   const { run, survey } = current;
   const entries = step ? entriesOfStep(current, step) : entriesOfRun(current);
   const { printed } = step ?? run;
-  const documented = step?.kind === "transform" && hasFailed(step) && entries.length > 0;
+  const documented = entries.length > 0 && opAtFault(run, step);
   return (
     <section className="messages" aria-label="Messages">
       {step && <Remarks current={current} step={step} />}
@@ -39,7 +46,7 @@ export function Messages({ current, step }: { current: Current; step: Step | und
         {(entry) => <MessageCard run={run} entry={entry} linkStep={!step} />}
       </Capped>
       {printed !== "" && <Printed text={printed} />}
-      {documented && <OpDocs name={step.name} />}
+      {documented && <OpDocs name={documented} />}
       {!step && survey.error !== null && (
         <p className="remark muted">Not every step could be verified and counted: {survey.error}</p>
       )}

@@ -4,7 +4,7 @@ import { useQuery } from "../ui/useQuery.ts";
 type Docs = Record<string, { summary: string; description: string }>;
 
 /** Upstream's documentation of a Transform op, which is where it says when the op fails. */
-export function OpDocs({ name }: { name: string }) {
+export function OpDocs({ name, open }: { name: string; open?: boolean }) {
   const { value: docs } = useQuery(
     useCallback(async () => {
       const all: Docs = (await import("#build/engine/op-docs.json")).default;
@@ -13,7 +13,7 @@ export function OpDocs({ name }: { name: string }) {
   );
   if (!docs) return null;
   return (
-    <details className="remark">
+    <details className="remark op-docs" open={open}>
       <summary>
         Documentation of <code>{name}</code>
         {docs.summary && <span className="muted">: {docs.summary}</span>}

@@ -1,5 +1,6 @@
 import type { Step } from "#client";
 import { PlaceLink } from "../editor/PlaceLink.tsx";
+import { statusLabel } from "../run/StatusIcon.tsx";
 import { StepLink } from "../run/StepLink.tsx";
 import { ancestors, culprit, hasFailed } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
@@ -10,7 +11,8 @@ export function Remarks({ current, step }: { current: Current; step: Step }) {
   const facts = survey.steps.get(step.id);
   const blamed = culprit(current);
   const failed = run.outcome !== "ok" && run.outcome !== "running";
-  const firstError = run.diagnostics.find((diagnostic) => diagnostic.severity === "error");
+  const reason =
+    blamed?.failures[0] ?? run.diagnostics.findLast(({ severity }) => severity === "error");
   const alternatives = ancestors(run, step).find(({ name }) => name === "transform.alternatives");
   const cause = run.steps.find(
     (other) => step.rolledBack && other.id >= step.id && other.rolledBack && hasFailed(other),
@@ -19,14 +21,14 @@ export function Remarks({ current, step }: { current: Current; step: Step }) {
     <>
       {failed && blamed !== step && (
         <p className="remark clip">
-          <span className="tone-error">The run did not finish</span>
+          <span className="tone-error">Run {statusLabel(run.outcome).toLowerCase()}</span>
           {blamed && (
             <>
               {" "}
-              because of <StepLink run={run} id={blamed.id} />
+              in <StepLink run={run} id={blamed.id} />
             </>
           )}
-          : <span className="muted">{firstError?.message.slice(0, 300)}</span>
+          : <span className="muted">{reason?.message.slice(0, 300)}</span>
         </p>
       )}
       {step.onClone && alternatives && (

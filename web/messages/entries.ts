@@ -18,12 +18,13 @@ const keyOf = ({ source, line, column, message }: Message): string =>
 function reported(run: Run, diagnostic: Diagnostic, step: Step | undefined): Entry {
   const { severity, count } = diagnostic;
   const entry = { message: diagnostic, step: step?.id ?? null, count };
+  // Some ops word their failure as a mere remark, so this comes before the severity.
+  if (step?.failures.some((failure) => keyOf(failure) === keyOf(diagnostic)))
+    return { ...entry, label: statusLabel("silenceable"), tone: "warning" };
   if (severity !== "error") {
     const label = severity.charAt(0).toUpperCase() + severity.slice(1);
     return { ...entry, label, tone: severity === "warning" ? "warning" : "info" };
   }
-  if (step?.failures.some((failure) => keyOf(failure) === keyOf(diagnostic)))
-    return { ...entry, label: statusLabel("silenceable"), tone: "warning" };
   // The reason why a run was cut short is its last diagnostic. Those before it are plain errors.
   const cutShort = run.outcome !== "running" && run.outcome !== "ok" && run.outcome !== "error";
   let label =

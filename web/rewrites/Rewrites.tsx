@@ -21,14 +21,18 @@ function Applied({ applied }: { applied: Recorded["applied"] }) {
       selected={applied.findIndex((rewrite) => rewrite.attempt === selected)}
       onSelect={({ attempt, hasDiff, name, kind, op }) => {
         setWithoutDiff(hasDiff ? null : attempt);
-        compare(hasDiff ? { kind: "rewrite", attempt, name: `${name || kind} on ${op}` } : null);
+        compare(
+          hasDiff
+            ? { kind: "rewrite", attempt, name: kind === "pattern" ? `${name} on ${op}` : name }
+            : null,
+        );
       }}
     >
       {({ kind, name, op, hasDiff }) => (
         <>
           <span className={kind === "pattern" ? "tag tone-info" : "tag muted"}>{kind}</span>
           <code className="grow clip" title={name}>
-            <span className="syntax-op">{op}</span> {name}
+            <span className="syntax-op">{op}</span> {kind === "pattern" && name}
           </code>
           {!hasDiff && (
             <span className="muted" title="In a dialect conversion the IR is half rewritten">

@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { create } from "zustand";
 import type { Run, Step } from "#client";
 import { useDocument } from "../document/store.ts";
@@ -52,7 +53,7 @@ function resolve(current: Current, chosen: State["chosen"]): Step | undefined {
 /** Undefined stands for the run as a whole. */
 export function useSelectedStep(current: Current | null): Step | undefined {
   const chosen = useSelection((state) => state.chosen);
-  return current ? resolve(current, chosen) : undefined;
+  return useMemo(() => (current ? resolve(current, chosen) : undefined), [current, chosen]);
 }
 
 export function selectedStepId(): number | null {

@@ -29,7 +29,10 @@ export function culprit({ run, survey }: Current): Step | undefined {
   const reporter = run.steps[error?.step ?? -1];
   if (reporter?.kind === "transform") return reporter;
   // Upstream verifies after a pass, so it reports there what a Transform op broke.
-  return run.steps[survey.breaker ?? -1] ?? reporter;
+  const breaker = run.steps[survey.breaker ?? -1];
+  // A step can also fail with no error at all.
+  const failed = (step: Step): boolean => hasFailed(step) && !step.suppressed && !step.matcher;
+  return breaker ?? reporter ?? run.steps.findLast(failed);
 }
 
 /**

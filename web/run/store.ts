@@ -24,6 +24,7 @@ interface State {
 const TYPING_PAUSE_MS = 120;
 /** A new run stays off screen this long, so that a quick one replaces the old without a flash. */
 const HANDOVER_MS = 300;
+const MAX_REDRAW_DELAY_MS = 500;
 
 export const useRun = create<State>(() => ({ current: null, pinned: null }));
 
@@ -34,11 +35,14 @@ function refresh(): void {
   if (frameRequested) return;
   frameRequested = true;
   const end = beginActivity();
-  requestAnimationFrame(() => {
+  const publish = (): void => {
     frameRequested = false;
     useRun.setState(({ current }) => ({ current: current && { ...current } }));
     end();
-  });
+  };
+  // Redrawing goes over every step, so a long timeline is redrawn less often.
+  const steps = useRun.getState().current?.run.steps.length ?? 0;
+  setTimeout(() => requestAnimationFrame(publish), Math.min(steps / 20, MAX_REDRAW_DELAY_MS));
 }
 
 function release(run: Run | null | undefined): void {

@@ -29,7 +29,7 @@ function RunViewer({ current }: { current: Current }) {
         )}
         {outdated && <p className="strip muted">From the last run that had IR to show:</p>}
         {onScreen ? (
-          <div className="ir" inert={outdated} aria-busy={pending}>
+          <div className="ir" data-outdated={outdated} aria-busy={pending}>
             <IrView key={`${onScreen.key} ${view}`} shown={onScreen.shown} view={view} />
           </div>
         ) : (

@@ -4,6 +4,7 @@ import { prefer, usePreferences } from "../app/preferences.ts";
 import { LineTally } from "../diff/LineTally.tsx";
 import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
 import { nextChange, selectNextChange } from "../run/selection.ts";
+import { shortName } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
 import { Choices } from "../ui/Choices.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -28,7 +29,7 @@ export function ViewerBar({ current: { run }, step, shown, view, onView }: Props
       <div className="viewer-title">
         <StatusIcon kind={step ? stepStatus(step) : run.outcome} />
         <h2 className="clip" title={step && `Step ${step.id}: ${step.name} ${step.detail}`}>
-          {step?.name ?? "Whole run"} <span className="muted">{step?.detail}</span>
+          {step ? shortName(step) : "Whole run"} <span className="muted">{step?.detail}</span>
         </h2>
         {alignment &&
           (alignment.added + alignment.removed > 0 ? (
