@@ -28,6 +28,7 @@ AllocaPlacements::AllocaPlacements(ArrayRef<Operation *> roots) {
 
 std::vector<Message>
 AllocaPlacements::movesSince(const AllocaPlacements &before,
+                             DenseSet<Location> &told,
                              const Sources &sources) const {
   std::vector<Message> moves;
   for (const auto &[location, current] : placements) {
@@ -40,7 +41,7 @@ AllocaPlacements::movesSince(const AllocaPlacements &before,
                then.loops >= now.loops;
       });
     });
-    if (moved == current.end())
+    if (moved == current.end() || !told.insert(location).second)
       continue;
     const Placement &was = earlier->second.front();
     Message &remark = moves.emplace_back();

@@ -10,12 +10,12 @@ namespace explorer {
 /// an alloca keeps its location, so that is what identifies one.
 class AllocaPlacements {
 public:
-  AllocaPlacements() = default;
   explicit AllocaPlacements(llvm::ArrayRef<mlir::Operation *> roots);
 
   /// A remark for each alloca that is now in a scope or a loop that it was not
-  /// in `before`.
+  /// in `before`, unless it is among those `told` of. It is added to them.
   std::vector<Message> movesSince(const AllocaPlacements &before,
+                                  llvm::DenseSet<mlir::Location> &told,
                                   const Sources &sources) const;
 
 private:

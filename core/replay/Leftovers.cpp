@@ -1,40 +1,31 @@
 #include "replay/Leftovers.h"
 #include "support/Payload.h"
 
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
-
-#include <map>
-
 using namespace mlir;
 
 namespace explorer {
 
-static StringRef categoryOf(Operation *op) {
+static StringRef categoryOf(const Lineage::Life &life) {
   // No interface marks these, nor the allocations that are still tensors.
-  StringRef name = op->getName().getStringRef();
-  if (isa<UnrealizedConversionCastOp>(op) ||
-      llvm::is_contained({"bufferization.to_tensor", "bufferization.to_buffer"},
-                         name))
+  if (llvm::is_contained({"builtin.unrealized_conversion_cast",
+                          "bufferization.to_tensor", "bufferization.to_buffer"},
+                         life.name))
     return "cast";
   if (llvm::is_contained({"memref.copy", "linalg.copy", "bufferization.clone",
                           "bufferization.materialize_in_destination",
                           "gpu.memcpy", "llvm.intr.memcpy"},
-                         name))
+                         life.name))
     return "copy";
-  if (name == "bufferization.alloc_tensor" ||
-      hasEffect<MemoryEffects::Allocate>(op))
-    return "allocation";
-  return "other";
+  return life.allocates || life.name == "bufferization.alloc_tensor"
+             ? "allocation"
+             : "other";
 }
 
-std::vector<json::Object> listLeftovers(ArrayRef<Operation *> roots,
-                                        const Lineage &lineage) {
+std::vector<json::Object> listLeftovers(const Lineage &lineage) {
   std::map<std::tuple<StringRef, StringRef, std::optional<int>>, size_t> counts;
-  walkPayload(roots, [&](Operation *op) {
-    if (const Lineage::Life *life = lineage.lifeOf(op))
-      ++counts[{life->name, categoryOf(op), life->createdBy}];
-  });
+  for (const Lineage::Life &life : lineage.lives())
+    if (!life.erasedBy)
+      ++counts[{life.name, categoryOf(life), life.createdBy}];
   std::vector<json::Object> groups;
   for (const auto &[key, count] : counts) {
     const auto &[name, category, step] = key;
@@ -47,15 +38,21 @@ std::vector<json::Object> listLeftovers(ArrayRef<Operation *> roots,
   return groups;
 }
 
-json::Object countByDialect(ArrayRef<Operation *> roots) {
-  DenseMap<OperationName, size_t> byName;
-  walkPayload(roots, [&](Operation *op) { ++byName[op->getName()]; });
-  json::Object counts;
-  for (auto [name, count] : byName) {
-    json::Value &total = counts[json::fixUTF8(name.getDialectNamespace())];
-    total = total.getAsUINT64().value_or(0) + count;
-  }
+DialectCounts countByDialect(ArrayRef<Operation *> scope) {
+  llvm::SmallDenseMap<OperationName, int64_t, 32> byName;
+  walkPayload(scope, [&](Operation *op) { ++byName[op->getName()]; });
+  DialectCounts counts;
+  for (auto [name, count] : byName)
+    counts[name.getDialectNamespace().str()] += count;
   return counts;
+}
+
+json::Value toJSON(const DialectCounts &counts) {
+  json::Object object;
+  for (const auto &[dialect, count] : counts)
+    if (count != 0)
+      object[json::fixUTF8(dialect)] = count;
+  return object;
 }
 
 } // namespace explorer

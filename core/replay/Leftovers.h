@@ -3,12 +3,17 @@
 #include "replay/Lineage.h"
 #include "support/Channel.h"
 
+#include <map>
+
 namespace explorer {
 
-/// The ops under `roots`, grouped by name and by the step that made them.
-std::vector<json::Object> listLeftovers(llvm::ArrayRef<mlir::Operation *> roots,
-                                        const Lineage &lineage);
+/// The ops that no step has erased, grouped by name and by the step that made
+/// them.
+std::vector<json::Object> listLeftovers(const Lineage &lineage);
 
-json::Object countByDialect(llvm::ArrayRef<mlir::Operation *> roots);
+struct DialectCounts : std::map<std::string, int64_t> {};
+
+DialectCounts countByDialect(llvm::ArrayRef<mlir::Operation *> scope);
+json::Value toJSON(const DialectCounts &counts);
 
 } // namespace explorer

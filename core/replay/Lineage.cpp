@@ -49,6 +49,7 @@ void Lineage::update(ArrayRef<Operation *> scope, std::optional<int> cause) {
     if (!life) {
       life = &all.emplace_back();
       life->name = names.insert(op->getName().getStringRef()).first->getKey();
+      life->allocates = hasEffect<MemoryEffects::Allocate>(op);
       life->createdBy = cause;
       life->born = clock;
       op->getLoc()->walk([&](Location origin) {
@@ -66,8 +67,10 @@ void Lineage::update(ArrayRef<Operation *> scope, std::optional<int> cause) {
 void Lineage::follow(const Step &step, bool after) {
   // An op that was made anew just as it was is no change, but is another op.
   int number = after ? step.after : step.before;
-  if (number != lastSeen || anyErased)
-    update(after ? step.scope : step.roots, running);
+  bool isInput = !after && !step.parent && number != lastSeen;
+  // What a parent does outside this step's scope is seen when the parent ends.
+  if (number != lastSeen || anyErased || (after && step.changed && step.pass))
+    update(isInput ? step.roots : step.scope, running);
   lastSeen = number;
   anyErased = false;
   ++clock;

@@ -16,6 +16,7 @@ public:
     llvm::StringRef name;
     /// Only to be compared. These are the locations that its own is fused from.
     llvm::SmallVector<const void *, 1> origins;
+    bool allocates = false;
     /// Nothing, for an op of the input.
     std::optional<int> createdBy;
     llvm::SmallVector<int, 0> changedBy;

@@ -1,5 +1,6 @@
 #include "support/Payload.h"
 
+#include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -14,7 +15,7 @@ Operation *rootOf(Operation *op) {
 }
 
 static bool isTransformOp(Operation &op) {
-  return op.getName().getDialectNamespace() == "transform";
+  return isa_and_present<transform::TransformDialect>(op.getDialect());
 }
 
 bool isSchedule(Operation *op) {

@@ -91,7 +91,9 @@ void ChangeDetector::ended(Step &step) {
   uint64_t before = hashesBefore.back();
   hashesBefore.pop_back();
   // A matcher may be tried on every op, so it must not cost a walk of them all.
-  uint64_t hash = step.matcher ? before : fingerprint(step.scope);
+  bool untouched =
+      step.matcher || (step.scope == last.scope && onlyRunsChildren(&step));
+  uint64_t hash = untouched ? last.hash : fingerprint(step.scope);
   step.changed = hash != before;
   if (!step.changed)
     step.after = step.before;

@@ -60,36 +60,51 @@ function describeStep(step: Step, surveyed: Surveyed | undefined): object {
 }
 
 /** Resolves to null, and says why in the report, if the question fails. */
-function observe<T>(report: Report, what: string, answer: Promise<T>): Promise<T | null> {
+function observe<T>(
+  report: Pick<Report, "unobserved">,
+  what: string,
+  answer: Promise<T>,
+): Promise<T | null> {
   return answer.catch((error: Error) => {
     report.unobserved.push(`${what}: ${error.message}`);
     return null;
   });
 }
 
+/** Surveys the run alongside it, and again if it then turns out to stop short. */
+async function surveyOf(run: Run, items: SurveyItem[]): Promise<void> {
+  const abandon = new AbortController();
+  const alongside = run.replays.survey((item) => items.push(item), abandon.signal);
+  const settled = alongside.catch(() => {});
+  await run.finished;
+  if (run.outcome === "ok" || run.outcome === "error") return alongside;
+  abandon.abort();
+  await settled;
+  items.length = 0;
+  await run.replays.survey((item) => items.push(item));
+}
+
+/** Waits for the run to finish. */
 export async function reportOn(run: Run): Promise<Report> {
-  const { outcome, output, diagnostics, printed } = run;
-  const flags = run.prepared?.flags ?? run.document.flags;
-  const leftovers: object[] = [];
-  const report: Report = {
-    outcome,
-    output,
-    diagnostics,
-    steps: [],
-    flags,
-    printed,
-    leftovers,
-    unobserved: [],
+  const items: SurveyItem[] = [];
+  const unobserved: string[] = [];
+  await observe({ unobserved }, "validity", surveyOf(run, items));
+  const surveyed = new Map(
+    items.filter((item) => item.type === "step").map((item) => [item.id, item]),
+  );
+  return {
+    outcome: run.outcome,
+    output: run.output,
+    diagnostics: run.diagnostics,
+    steps: run.steps.map((step) => describeStep(step, surveyed.get(step.id))),
+    flags: run.prepared?.flags ?? run.document.flags,
+    printed: run.printed,
+    leftovers: items
+      .filter((item) => item.type === "leftover")
+      .filter((item) => item.category !== "other")
+      .map(({ name, step, count }) => ({ name, step, count })),
+    unobserved,
   };
-  const surveyed = new Map<number, Surveyed>();
-  const survey = run.replays.survey((item) => {
-    if (item.type === "step") surveyed.set(item.id, item);
-    else if (item.type === "leftover" && item.category !== "other")
-      leftovers.push({ name: item.name, step: item.step, count: item.count });
-  });
-  await observe(report, "validity", survey);
-  report.steps = run.steps.map((step) => describeStep(step, surveyed.get(step.id)));
-  return report;
 }
 
 /** Adds the IR around one step, the handles after it and, on request, its rewrites. */

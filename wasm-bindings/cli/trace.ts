@@ -11,7 +11,6 @@ async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
   const timeout = numberOption(args, "timeout", "positive") ?? DEFAULT_TIMEOUT_SECONDS;
   const step = numberOption(args, "step");
   const run = engine.run(await loadDocument(engine, args), timeout);
-  await run.finished;
   const report = await reportOn(run);
   if (step !== null) await addStep(report, run, step, args.options.has("patterns"));
   return report;

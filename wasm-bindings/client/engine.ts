@@ -1,9 +1,10 @@
 import { askOne } from "./ask.ts";
 import type { Document } from "./document.ts";
 import { Inspection } from "./inspection.ts";
-import { Lane } from "./lane.ts";
+import { Lane, type Lanes } from "./lane.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
 import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
+import { Modules } from "./modules.ts";
 import { Run } from "./run.ts";
 
 export interface OptOptions {
@@ -20,18 +21,19 @@ export interface OptOptions {
 
 /** The one way into MLIR, for the page and the command line alike. */
 export class Engine {
-  /** Resolves when the engine is compiled. Nothing needs to wait for it. */
-  readonly loaded: Promise<unknown>;
-  /** Each has a worker of its own, so that a long job in one holds up no other. */
-  readonly #lanes: Record<"run" | "steps" | "background" | "inspection", Lane>;
+  readonly #modules: Modules;
+  readonly #lanes: Lanes;
 
   constructor(platform: Platform) {
-    const module = platform.compile();
-    // A failure reaches every job too, so it need not be handled here.
-    module.catch(() => {});
-    this.loaded = module;
-    const lane = (): Lane => new Lane(platform, module);
-    this.#lanes = { run: lane(), steps: lane(), background: lane(), inspection: lane() };
+    this.#modules = new Modules(platform);
+    const lane = (): Lane => new Lane(platform, this.#modules);
+    this.#lanes = {
+      run: lane(),
+      steps: lane(),
+      background: lane(),
+      survey: lane(),
+      inspection: lane(),
+    };
   }
 
   /** Runs take turns: dispose of one that is no longer wanted. */
@@ -78,6 +80,7 @@ export class Engine {
   }
 
   dispose(): void {
+    this.#modules.dispose();
     for (const lane of Object.values(this.#lanes)) lane.dispose();
   }
 }

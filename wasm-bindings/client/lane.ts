@@ -1,4 +1,5 @@
 import type { Ending, FromWorker, Job, JobEvent, Platform, WorkerPort } from "./messages.ts";
+import type { Modules } from "./modules.ts";
 
 export interface JobOptions {
   timeoutSeconds: number;
@@ -7,10 +8,16 @@ export interface JobOptions {
   urgent?: boolean;
 }
 
+/** Each has a worker of its own, once it is used, so that a long job in one holds up no other. */
+export type Lanes = Record<"run" | "steps" | "background" | "survey" | "inspection", Lane>;
+
 interface Task extends JobOptions {
   job: Job;
   onEvent(event: JobEvent): void;
   end(ending: Ending): void;
+  /** How many events have been passed on, and how many this attempt at the job has sent. */
+  delivered: number;
+  received: number;
 }
 
 /** A stopped job may run on this long, as that is usually quicker than a new worker. */
@@ -19,15 +26,15 @@ const GRACE_MS = 120;
 /** Runs jobs one at a time in a worker, which it replaces after a crash, a timeout or a stop. */
 export class Lane {
   readonly #platform: Platform;
-  readonly #module: Promise<WebAssembly.Module>;
-  #worker: WorkerPort | undefined;
+  readonly #modules: Modules;
+  #worker: (WorkerPort & { module: WebAssembly.Module }) | undefined;
   #waiting: Task[] = [];
   #current: Task | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(platform: Platform, module: Promise<WebAssembly.Module>) {
+  constructor(platform: Platform, modules: Modules) {
     this.#platform = platform;
-    this.#module = module;
+    this.#modules = modules;
   }
 
   /** Always resolves, and calls `onEvent` no more once it has. */
@@ -40,6 +47,8 @@ export class Lane {
         ...options,
         job,
         onEvent,
+        delivered: 0,
+        received: 0,
         end(ending) {
           task.onEvent = () => {};
           signal?.removeEventListener("abort", stop);
@@ -49,21 +58,14 @@ export class Lane {
       signal?.addEventListener("abort", stop);
       if (options.urgent) this.#waiting.unshift(task);
       else this.#waiting.push(task);
-      void this.#next();
+      this.#next();
     });
   }
 
   /** Starts the worker ahead of its first job. */
-  async warm(): Promise<WorkerPort> {
-    const module = await this.#module;
-    if (!this.#worker) {
-      const worker = this.#platform.spawn((message) => {
-        if (worker === this.#worker) this.#receive(message);
-      });
-      worker.post({ type: "start", module });
-      this.#worker = worker;
-    }
-    return this.#worker;
+  async warm(): Promise<void> {
+    const module = await this.#modules.best;
+    if (!this.#current) this.#workerFor(module);
   }
 
   dispose(): void {
@@ -71,25 +73,57 @@ export class Lane {
     this.#finish({ type: "stopped" }, false);
   }
 
-  async #next(): Promise<void> {
+  #workerFor(module: WebAssembly.Module): WorkerPort {
+    if (this.#worker?.module === module) return this.#worker;
+    this.#worker?.terminate();
+    const port = this.#platform.spawn((message) => {
+      if (worker === this.#worker) this.#receive(message, module);
+    });
+    const worker = { ...port, module };
+    this.#worker = worker;
+    worker.post({ type: "start", module });
+    return worker;
+  }
+
+  #next(): void {
     if (this.#current) return;
-    const task = this.#waiting.shift();
-    if (!task) return;
-    this.#current = task;
+    this.#current = this.#waiting.shift();
+    if (this.#current) void this.#start(this.#current);
+  }
+
+  async #start(task: Task): Promise<void> {
     try {
-      await this.#module;
-      if (this.#current !== task) return;
-      (await this.warm()).post({ type: "job", job: task.job });
+      const module = await this.#modules.best;
+      if (this.#current === task) this.#workerFor(module).post({ type: "job", job: task.job });
     } catch (error) {
-      this.#finish({ type: "crash", message: `The engine did not load: ${error}` }, false);
+      if (this.#current === task)
+        this.#finish({ type: "crash", message: `The engine did not load: ${error}` }, false);
     }
   }
 
-  #receive(message: FromWorker): void {
+  #receive(message: FromWorker, module: WebAssembly.Module): void {
     const task = this.#current;
-    if (message.type === "ended") this.#finish(message.ending, message.reusable);
-    else if (message.type !== "started") task?.onEvent(message);
-    else if (task && !task.signal?.aborted) this.#killAfter(task.timeoutSeconds * 1000);
+    if (message.type === "started") {
+      if (task && !task.signal?.aborted) this.#killAfter(task.timeoutSeconds * 1000);
+    } else if (message.type !== "ended") {
+      if (task && ++task.received > task.delivered) {
+        task.delivered++;
+        task.onEvent(message);
+      }
+    } else if (
+      message.ending.type === "crash" &&
+      this.#modules.isStarter(module) &&
+      task &&
+      !task.signal?.aborted
+    ) {
+      // The job runs again on the whole engine, and sends the same events as far as it had come.
+      clearTimeout(this.#timer);
+      task.received = 0;
+      this.#modules.requireWhole();
+      void this.#start(task);
+    } else {
+      this.#finish(message.ending, message.reusable);
+    }
   }
 
   #stop(task: Task): void {
@@ -113,6 +147,6 @@ export class Lane {
     }
     this.#current?.end(ending);
     this.#current = undefined;
-    void this.#next();
+    this.#next();
   }
 }

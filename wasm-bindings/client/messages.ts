@@ -45,5 +45,6 @@ export interface WorkerPort {
 
 export interface Platform {
   compile(): Promise<WebAssembly.Module>;
+  compileStarter?: (() => Promise<WebAssembly.Module>) | undefined;
   spawn(onMessage: (message: FromWorker) => void): WorkerPort;
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { askAll, askEach, askOne, documentJob, EngineError } from "./ask.ts";
 import type { Document } from "./document.ts";
-import type { JobOptions, Lane } from "./lane.ts";
+import type { JobOptions, Lanes } from "./lane.ts";
 import { MAX_CACHED_CHARACTERS } from "./limits.ts";
 import type { Job } from "./messages.ts";
 import type { Answer, History, Point, Rewrites, SurveyItem } from "./protocol.ts";
@@ -15,7 +15,7 @@ import type { Trace } from "./trace.ts";
 export class Replays {
   readonly #document: Document;
   readonly #trace: Trace;
-  readonly #lanes: Record<"steps" | "background", Lane>;
+  readonly #lanes: Lanes;
   readonly #timeoutSeconds: number;
   readonly #disposed: AbortSignal;
   readonly #texts = new LRUCache<number, string>({
@@ -26,7 +26,7 @@ export class Replays {
   constructor(
     document: Document,
     trace: Trace,
-    lanes: Record<"steps" | "background", Lane>,
+    lanes: Lanes,
     timeoutSeconds: number,
     disposed: AbortSignal,
   ) {
@@ -82,11 +82,15 @@ export class Replays {
     return askOne<"details">(this.#lanes.steps, job, this.#options(signal));
   }
 
-  /** Verifies and counts after every step, passing on what it finds as it goes. */
+  /**
+   * Verifies and counts after every step, passing on what it finds as it goes. Called before
+   * the run has finished, it goes alongside it to the end, or into the same crash or hang.
+   */
   async survey(onItem: (item: SurveyItem) => void, signal?: AbortSignal): Promise<void> {
-    if (this.#trace.steps.length === 0) return;
-    const job = this.#job("survey");
-    await askEach<"survey">(this.#lanes.background, job, this.#options(signal), onItem);
+    const isRunning = this.#trace.outcome === "running";
+    if (!isRunning && this.#trace.steps.length === 0) return;
+    const job = this.#job("survey", isRunning ? { until: null } : {});
+    await askEach<"survey">(this.#lanes.survey, job, this.#options(signal), onItem);
   }
 
   /** The patterns and folds that a step, or any step inside it, applied or tried. */

@@ -1,8 +1,11 @@
 import { documentJob } from "./ask.ts";
 import type { Document } from "./document.ts";
-import type { Lane } from "./lane.ts";
+import type { Lanes } from "./lane.ts";
 import { Replays } from "./replays.ts";
 import { Trace } from "./trace.ts";
+
+/** Freed memory that crashes a native process can send wasm round in circles instead. */
+const CORRUPT_SILENCE_MS = 3000;
 
 /** One run of a document: its trace as that grows, and the means to look inside its steps. */
 export class Run extends Trace {
@@ -16,12 +19,9 @@ export class Run extends Trace {
   readonly #listeners = new Set<() => void>();
   readonly #stop = new AbortController();
   readonly #dispose = new AbortController();
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(
-    document: Document,
-    lanes: Record<"run" | "steps" | "background", Lane>,
-    timeoutSeconds: number,
-  ) {
+  constructor(document: Document, lanes: Lanes, timeoutSeconds: number) {
     super();
     this.document = document;
     this.replays = new Replays(document, this, lanes, timeoutSeconds, this.#dispose.signal);
@@ -30,11 +30,14 @@ export class Run extends Trace {
         documentJob("run", document),
         (event) => {
           this.record(event);
+          clearTimeout(this.#watchdog);
+          if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
           this.#notify();
         },
         { timeoutSeconds, signal: this.#stop.signal },
       )
       .then((ending) => {
+        clearTimeout(this.#watchdog);
         this.conclude(ending, timeoutSeconds);
         this.#notify();
       });
@@ -55,6 +58,11 @@ export class Run extends Trace {
   dispose(): void {
     this.stop();
     this.#dispose.abort();
+  }
+
+  #giveUp(): void {
+    this.conclude({ type: "crash", message: "MLIR hung" }, 0);
+    this.stop();
   }
 
   #notify(): void {

@@ -70,6 +70,11 @@ export class Trace {
     return (this.outcome === "crash" && this.#corrupter) || this.#open.at(-1);
   }
 
+  /** Whether the IR uses a value that no longer exists, so that anything may happen next. */
+  protected get isCorrupt(): boolean {
+    return this.#corrupter !== undefined;
+  }
+
   protected record(event: JobEvent): void {
     switch (event.type) {
       case "prepared":
@@ -100,7 +105,7 @@ export class Trace {
         this.output = event.output;
         for (const step of this.#open) step.status = "stopped";
         // Bad option values and --verify-diagnostics are told only to standard error.
-        if (event.outcome === "error" && !this.diagnostics.some((d) => d.severity === "error")) {
+        if (event.outcome === "error" && !this.#saidWhy()) {
           const message = this.printed.trim() || "mlir-opt failed without saying why";
           const place = { source: "flags", line: null, column: null };
           this.#report({ severity: "error", message, ...place, notes: [], fixes: [] }, null);
@@ -135,6 +140,13 @@ export class Trace {
         fixes: [],
       },
       step?.id ?? null,
+    );
+  }
+
+  /** Some Transform ops fail with a remark. */
+  #saidWhy(): boolean {
+    return this.diagnostics.some(
+      ({ severity, step }) => severity === "error" || this.steps[step ?? -1]?.failures.length,
     );
   }
 

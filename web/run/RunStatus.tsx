@@ -35,12 +35,13 @@ function Summary({ current }: { current: Current }) {
 export function RunStatus() {
   const current = useRun((state) => state.current);
   const percent = useLoading();
-  if (percent !== null || !current)
+  // The whole engine also loads in the background, which holds up nothing.
+  if (!current || (percent !== null && current.run.outcome === "running"))
     return (
       <div className="run-status">
         <progress aria-label="Loading MLIR" max={100} value={percent ?? 100} />
         <span className="muted clip">
-          {percent === 100 ? "Compiling MLIR…" : `Loading MLIR, ${percent}%`}
+          {percent === 100 || percent === null ? "Compiling MLIR…" : `Loading MLIR, ${percent}%`}
         </span>
       </div>
     );

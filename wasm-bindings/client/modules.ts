@@ -1,0 +1,64 @@
+import type { Platform } from "./messages.ts";
+
+/** Long enough for the starter to show its first diff before the two compete for the link. */
+const PREFETCH_DELAY_MS = 1000;
+
+/**
+ * The compiled engine. If the platform has a starter, a small part of the engine in which all
+ * else traps, that serves until the whole has arrived or is needed.
+ */
+export class Modules {
+  readonly #platform: Platform;
+  #whole: Promise<WebAssembly.Module> | undefined;
+  #starter: WebAssembly.Module | undefined;
+  #best: Promise<WebAssembly.Module>;
+  #prefetch: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    this.#best =
+      platform.compileStarter?.().then(
+        (starter) => {
+          this.#starter = starter;
+          this.#prefetch = setTimeout(() => this.#load().catch(() => {}), PREFETCH_DELAY_MS);
+          return starter;
+        },
+        () => this.#load(),
+      ) ?? this.#load();
+    // A failure reaches every job too, so it need not be handled here.
+    this.#best.catch(() => {});
+  }
+
+  /** The module that the next job should run on. */
+  get best(): Promise<WebAssembly.Module> {
+    return this.#best;
+  }
+
+  isStarter(module: WebAssembly.Module): boolean {
+    return module === this.#starter;
+  }
+
+  /** Makes every job from now on wait for the whole engine. */
+  requireWhole(): void {
+    this.#best = this.#load();
+  }
+
+  dispose(): void {
+    clearTimeout(this.#prefetch);
+  }
+
+  #load(): Promise<WebAssembly.Module> {
+    this.#whole ??= this.#platform.compile().then(
+      (module) => {
+        this.#best = Promise.resolve(module);
+        return module;
+      },
+      (error) => {
+        // A prefetch that failed is tried again when the engine is needed.
+        this.#whole = undefined;
+        throw error;
+      },
+    );
+    return this.#whole;
+  }
+}
