@@ -1,0 +1,84 @@
+// Prints the benchmark's tables as Markdown. See docs/performance.md.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { makeDocument } from "#client";
+import { launch } from "./browser.ts";
+import { model as generatedModel } from "./inputs.ts";
+import { hardware } from "./report.ts";
+import type { Context, Section } from "./section.ts";
+import { features } from "./sections/features.ts";
+import { gallery } from "./sections/gallery.ts";
+import { growth } from "./sections/growth.ts";
+import { keystroke } from "./sections/keystroke.ts";
+import { outline } from "./sections/outline.ts";
+import { responsiveness } from "./sections/responsiveness.ts";
+import { model, steps } from "./sections/timeline.ts";
+import { tracing } from "./sections/tracing.ts";
+import { visit } from "./sections/visit.ts";
+
+const SECTIONS: Record<string, Section> = {
+  keystroke,
+  gallery,
+  model,
+  steps,
+  tracing,
+  visit,
+  responsiveness,
+  growth,
+  features,
+  outline,
+};
+const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
+The sections are: ${Object.keys(SECTIONS).join(" ")}`;
+
+function readArguments(given: string[]): Omit<Context, "browser"> & { names: string[] } {
+  // parseArgs refuses a separate value that begins with a dash, as these flags do.
+  const at = given.indexOf("--model-flags");
+  const { values, positionals } = parseArgs({
+    args: at < 0 ? given : given.toSpliced(at, 2, `--model-flags=${given[at + 1] ?? ""}`),
+    allowPositionals: true,
+    options: {
+      smoke: { type: "boolean", default: false },
+      model: { type: "string" },
+      "model-flags": { type: "string" },
+    },
+  });
+  const { smoke, model: file, "model-flags": flags } = values;
+  const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
+  if (unknown) throw new Error(`There is no section '${unknown}'`);
+  if (!file !== !flags) throw new Error("--model and --model-flags go together");
+  const document =
+    file && flags
+      ? makeDocument({ payload: readFileSync(file, "utf8"), flags })
+      : generatedModel(smoke ? 2 : 300);
+  return {
+    plan: { smoke },
+    model: { name: file ? basename(file) : "Generated TOSA model", document },
+    names: positionals.length > 0 ? positionals : Object.keys(SECTIONS),
+  };
+}
+
+function readArgumentsOrExit(): ReturnType<typeof readArguments> {
+  try {
+    return readArguments(process.argv.slice(2));
+  } catch (error) {
+    console.error(`${(error as Error).message}\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+const { names, ...options } = readArgumentsOrExit();
+await using browser = await launch();
+console.log(hardware(browser.version()));
+for (const name of names) {
+  const started = performance.now();
+  try {
+    await SECTIONS[name]?.({ ...options, browser });
+    console.error(`==> Section ${name} took ${Math.round((performance.now() - started) / 1000)} s`);
+  } catch (error) {
+    console.log(`\n**The section ${name} failed.**`);
+    console.error(error);
+    process.exitCode = 1;
+  }
+}

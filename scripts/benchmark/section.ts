@@ -1,0 +1,12 @@
+import type { Browser } from "@playwright/test";
+import type { Document } from "#client";
+import type { Plan } from "./measure.ts";
+
+export interface Context {
+  plan: Plan;
+  browser: Browser;
+  model: { name: string; document: Document };
+}
+
+/** Measures, and prints its tables. It rejects if anything that it measures fails. */
+export type Section = (context: Context) => Promise<void>;
