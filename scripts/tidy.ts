@@ -17,12 +17,14 @@ interface Entry {
 
 const [tidy = "", ...builds] = process.argv.slice(2);
 const database = "build/tidy";
+// clang-tidy's package has no compiler headers of its own.
+const resources = execFileSync("clang", ["-print-resource-dir"], { encoding: "utf8" }).trim();
 const modified = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const objectOf = (entry: Entry): string => resolve(entry.directory, entry.output);
 
 /** clang-tidy cannot read another release's precompiled header, nor Emscripten's own options. */
 function plainCommand(command: string): string {
-  const plain = command.replace(/-Xclang -include(-pch)? -Xclang \S+/g, "");
+  const plain = `${command.replace(/-Xclang -include(-pch)? -Xclang \S+/g, "")} -resource-dir=${resources}`;
   if (!plain.includes("-sMEMORY64")) return plain;
   const flags = execFileSync("em++", ["-sMEMORY64", "--cflags"], { encoding: "utf8" });
   return plain.replace("-sMEMORY64", flags.trim());

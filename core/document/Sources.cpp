@@ -75,7 +75,7 @@ Sources::parse(const Text &text, StringRef buffer, Block *block,
   if (!needsIndex || buffer.size() != text.str().size())
     return parser(nullptr);
   AsmParserState state;
-  llvm::SaveAndRestore underWay(parsing, {&text, buffer.data(), &state});
+  llvm::SaveAndRestore underWay(parsing, {&text, buffer.begin(), &state});
   if (failed(parser(&state)))
     return failure();
   block->walk<WalkOrder::PreOrder>([&](Operation *op) { index(op); });

@@ -66,7 +66,7 @@ static LogicalResult parseFlags(std::vector<std::string> &arguments,
     else
       message.notes.push_back({line.str(), std::nullopt});
   }
-  listener.onMessage(std::move(message));
+  listener.onMessage(message);
   return failure();
 }
 
@@ -87,7 +87,7 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
     message.text =
         "The result is shown as text. For --emit-bytecode, use 'mlir-explorer opt'";
     message.place.source = "flags";
-    listener.onMessage(std::move(message));
+    listener.onMessage(message);
     return failure();
   }
   if (config.inputSplitMarker().empty() &&

@@ -16,7 +16,7 @@ public:
     virtual ~Listener() = default;
     virtual void onDiagnostic(const mlir::Diagnostic &) {}
     /// What the driver itself has to say about the document.
-    virtual void onMessage(Message) {}
+    virtual void onMessage(const Message &) {}
   };
 
   /// `document` must have been prepared, and outlive this.

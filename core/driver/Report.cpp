@@ -105,7 +105,8 @@ public:
     emitMessage(channel, message, id);
   }
 
-  void onMessage(Message message) override {
+  void onMessage(const Message &given) override {
+    Message message = given;
     addHints(message, {driver.sources, std::nullopt, std::nullopt, nullptr});
     emitMessage(channel, message, std::nullopt);
   }

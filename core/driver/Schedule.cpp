@@ -68,7 +68,7 @@ LogicalResult addSchedule(Driver &driver, PassManager &manager,
   if (Message bare;
       isSeparate && explainBareSequence(bare, *schedule, driver.sources)) {
     bare.text = "The interpreter does not run a sequence that has no name";
-    listener.onMessage(std::move(bare));
+    listener.onMessage(bare);
     return failure();
   }
   if (isSeparate &&
@@ -88,7 +88,7 @@ LogicalResult addSchedule(Driver &driver, PassManager &manager,
       warning.fixes.push_back({"Add --transform-interpreter",
                                {},
                                "--transform-interpreter " + document.flags});
-    listener.onMessage(std::move(warning));
+    listener.onMessage(warning);
   }
   return success();
 }

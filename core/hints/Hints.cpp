@@ -6,9 +6,20 @@ using namespace mlir;
 
 namespace explorer {
 
+static void noteDumpLog(Message &message, const Circumstances &where) {
+  if (where.step || !where.span ||
+      !where.span->text->str().contains("-----// IR Dump "))
+    return;
+  message.notes.insert(
+      message.notes.begin(),
+      {"this is a log of IR dumps, not one piece of IR: keep a single dump of the whole module",
+       std::nullopt});
+}
+
 void addHints(Message &message, const Circumstances &where) {
   if (message.severity != DiagnosticSeverity::Error)
     return;
+  noteDumpLog(message, where);
   // The first that applies is the cause; the rest would only guess.
   for (auto *hint :
        {hintAtStrayCharacter, hintAtOldSyntax, hintAtMissingEntryPoint,

@@ -46,8 +46,8 @@ Snapshot::Snapshot(ArrayRef<Operation *> roots) {
       size_t line = counted + uncounted;
       StringRef name = op->getName().stripDialect();
       while (line <= textLines.size() &&
-             !(indentOf(textLines[line - 1]) >= indent &&
-               textLines[line - 1].contains(name)))
+             (indentOf(textLines[line - 1]) < indent ||
+              !textLines[line - 1].contains(name)))
         ++line;
       if (line > textLines.size())
         continue;

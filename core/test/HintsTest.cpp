@@ -85,6 +85,12 @@ TEST(Unregistered, TakesOneClickInGenericFormAndAdviceInCustomForm) {
               HasSubstr("--mlir-print-op-generic"));
 }
 
+TEST(DumpLog, IsNamedAsTheCause) {
+  std::string dump =
+      "// -----// IR Dump After CSE (cse) //----- //\nfunc.func private @f()\n";
+  EXPECT_THAT(firstNote(Trace({dump + dump})), HasSubstr("a log of IR dumps"));
+}
+
 TEST(StrayCharacters, AreNamedAndReplacedOutsideStrings) {
   Trace space(
       {"module\u00A0attributes {x.kept = \"\u00A0\",\u00A0x.y = 1} {}"});

@@ -62,7 +62,7 @@ Place placeOf(const Step &step, const Sources &sources) {
     StringRef before = flags.take_front(at).rtrim('-');
     StringRef after = flags.drop_front(at + name.size());
     if ((before.empty() || !llvm::isAlnum(before.back())) &&
-        (after.empty() || !(llvm::isAlnum(after[0]) || after[0] == '-')))
+        (after.empty() || (!llvm::isAlnum(after[0]) && after[0] != '-')))
       return sources.flags().placeOf(at);
   }
   return {"flags"};

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${MLIR_EXPLORER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mlir-explorer}
+# shellcheck disable=SC2034 # The scripts that source this use it.
 readonly root cache
 
 say() { printf '==> %s\n' "$*" >&2; }

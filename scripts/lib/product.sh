@@ -52,7 +52,7 @@ build_engine() (
   for file in engine.wasm engine.mjs op-docs.json; do
     copy_if_changed "$root/build/wasm/wasm-bindings/$file" "$root/build/engine"
   done
-  cd "$root"
+  cd "$root" || exit
   example=$(printf '%s\n' examples/*.mlir | LC_ALL=C sort | sed -n 1p)
   starter=build/engine/starter.wasm
   if [[ build/engine/engine.wasm -nt $starter || $example -nt $starter ]]; then

@@ -25,9 +25,25 @@ export function possiblePaths(args: string[]): string[] {
   return [...new Set(paths)].filter((path) => path !== "" && !path.startsWith("-"));
 }
 
-/** The files that these arguments name. A folder stands for its .mlir files, as in MLIR. */
-export function namedFiles(args: string[]): string[] {
-  return possiblePaths(args)
+/**
+ * The values of the options that take files. A document gets no more than these, as it may be
+ * shared, and "entry-point=main" must not bring a file called main into it.
+ */
+export function declaredPaths(args: string[]): string[] {
+  const option = /(?:file|filename|paths?)=(?:(["'])(.*?)\1|\{([^}]*)\}|([^\s{}()]+))/g;
+  return args.flatMap((arg) =>
+    [
+      /^--?[\w-]*file=(.*)/.exec(arg)?.[1] ?? [],
+      Array.from(arg.matchAll(option), (match) =>
+        (match[2] ?? match[3] ?? match[4] ?? "").split(","),
+      ),
+    ].flat(2),
+  );
+}
+
+/** The files at these paths. A folder stands for its .mlir files, as in MLIR. */
+export function filesAt(paths: string[]): string[] {
+  return [...new Set(paths)]
     .flatMap((path) =>
       stat(path)?.isDirectory()
         ? readdirSync(path)

@@ -2,7 +2,7 @@ import { type Document, makeDocument } from "../client/document.ts";
 import type { Engine } from "../client/engine.ts";
 import { decodeSaved, isSaved } from "../client/saved.ts";
 import { type Arguments, numberOption, UsageError } from "./arguments.ts";
-import { namedFiles, readInput } from "./files.ts";
+import { declaredPaths, filesAt, readInput } from "./files.ts";
 
 export const DOCUMENT_OPTIONS = ["schedule", "chunk"];
 
@@ -23,6 +23,7 @@ export async function loadDocument(engine: Engine, args: Arguments): Promise<Doc
   const schedule = args.options.get("schedule");
   if (schedule !== undefined) document.schedule = await read(schedule);
   document.chunk = numberOption(args, "chunk") ?? document.chunk;
-  for (const name of namedFiles(flags)) document.files.push({ name, text: await read(name) });
+  for (const name of filesAt(declaredPaths(flags)))
+    document.files.push({ name, text: await read(name) });
   return document;
 }

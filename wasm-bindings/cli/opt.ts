@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { describeEnding } from "../client/ask.ts";
 import type { FileBytes } from "../client/messages.ts";
 import { createNodeEngine } from "../client/node.ts";
-import { namedFiles, possiblePaths, readInput } from "./files.ts";
+import { filesAt, possiblePaths, readInput } from "./files.ts";
 
 /** What a shell reports for a process that aborted. */
 const ABORTED = 134;
@@ -12,7 +12,7 @@ export async function opt(args: string[]): Promise<number> {
   const engine = createNodeEngine();
   try {
     const inputs = new Map<string, Uint8Array>();
-    for (const name of namedFiles(args)) inputs.set(name, await readInput(name));
+    for (const name of filesAt(possiblePaths(args))) inputs.set(name, await readInput(name));
     const outputs = possiblePaths(args).filter((path) => existsSync(dirname(path)));
     const files: FileBytes[] = [
       ...outputs.map((path) => ({ name: `${dirname(path)}/`, data: "" })),

@@ -108,13 +108,14 @@ test("flags from a file reach no other file", () => {
 });
 
 test("link holds the document and the files that its flags name", async () => {
+  write("cse", "a private file that merely has the name of a pass");
   const base = "https://example.org/mlir/";
-  const args = ["link", "loop.mlir", library, "--pass-pipeline=any(cse)", "--base", base];
+  const args = ["link", "loop.mlir", library, "--pass-pipeline=any(sccp,cse)", "--base", base];
   const [page, fragment] = explorer(args).stdout.trim().split("#");
   expect(page).toBe(base);
   expect((await decodeLink(fragment)).document).toMatchObject({
     payload: loop(),
-    flags: `${library} '--pass-pipeline=any(cse)'`,
+    flags: `${library} '--pass-pipeline=any(sccp,cse)'`,
     files: [{ name: "peel.mlir", text: onLoops(peel) }],
   });
 });
