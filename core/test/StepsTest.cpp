@@ -93,6 +93,15 @@ transform.alternatives %f : ANY {
   EXPECT_FALSE(run.step("transform.alternatives")["changed"].isTrue());
 }
 
+TEST(Steps, ACachedAttributeIsNoChange) {
+  Trace run({R"(func.func @f(%m: memref<4xf32>, %x: f32) {
+  linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
+  return
+})",
+             "", "--mlir-very-unsafe-disable-verifier-on-parsing --sccp"});
+  EXPECT_THAT(run.steps.each("changed"), ElementsAre("false"));
+}
+
 TEST(Steps, AReportedFailureStaysWithTheStepWhereItBegan) {
   Trace run({storeLoop(16), schedule(R"(
 %loop = LOOPS

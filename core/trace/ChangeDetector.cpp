@@ -38,7 +38,14 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
     root->walk([&](Operation *op) {
       ++ops;
       mixUniqued(op->getName());
-      mixUniqued(op->getRawDictionaryAttrs());
+      for (NamedAttribute attribute : op->getRawDictionaryAttrs()) {
+        // Merely asking a Linalg op for its maps adds this, and it is not
+        // printed.
+        if (attribute.getName() == "linalg.memoized_indexing_maps")
+          continue;
+        mixUniqued(attribute.getName());
+        mixUniqued(attribute.getValue());
+      }
       if (op->getPropertiesStorageSize())
         mix(op->hashProperties());
       if (locationsShow)

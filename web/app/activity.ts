@@ -35,7 +35,7 @@ export interface Debounced {
 }
 
 /** Acts once calls have paused. The wait counts as activity. */
-export function debounce(action: () => void, milliseconds: number): Debounced {
+export function debounce(action: () => void, pause: number | (() => number)): Debounced {
   let timeout: ReturnType<typeof setTimeout> | undefined;
   let end: (() => void) | undefined;
   const flush = (): void => {
@@ -51,7 +51,7 @@ export function debounce(action: () => void, milliseconds: number): Debounced {
     schedule() {
       end ??= beginActivity();
       clearTimeout(timeout);
-      timeout = setTimeout(flush, milliseconds);
+      timeout = setTimeout(flush, typeof pause === "number" ? pause : pause());
     },
   };
 }

@@ -3,7 +3,6 @@ import type { Shared } from "#client/link.ts";
 import { decodeSaved } from "#client/saved.ts";
 
 const PREFIX = "mlir-explorer:work:";
-const MAX_SLOTS = 20;
 
 export interface Slot {
   key: string;
@@ -40,9 +39,7 @@ export function listSlots(): Slot[] {
 
 /** Throws when storage is full or disabled. */
 export function writeSlot(key: string, saved: string): void {
-  const isNew = localStorage.getItem(key) === null;
   localStorage.setItem(key, `${Date.now()}\n${saved}`);
-  if (isNew) for (const old of listSlots().slice(MAX_SLOTS)) deleteSlot(old.key);
 }
 
 export function deleteSlot(key: string): void {

@@ -21,7 +21,10 @@ interface State {
   pinned: Run | null;
 }
 
-const TYPING_PAUSE_MS = 120;
+/** A run this quick starts at every key, as it is over before the next. */
+const INSTANT_RUN_MS = 80;
+/** Slower ones wait for a pause in typing, since stopping one costs a new worker. */
+const TYPING_PAUSE_MS = 150;
 /** A new run stays off screen this long, so that a quick one replaces the old without a flash. */
 const HANDOVER_MS = 300;
 const MAX_REDRAW_DELAY_MS = 500;
@@ -29,6 +32,7 @@ const MAX_REDRAW_DELAY_MS = 500;
 export const useRun = create<State>(() => ({ current: null, pinned: null }));
 
 let newest: Run | undefined;
+let lastRunMs = 0;
 let frameRequested = false;
 
 function refresh(): void {
@@ -56,6 +60,7 @@ async function execute(): Promise<void> {
   const worthKeeping = previous?.opened === opened && previous.run.outcome !== "running";
   newest?.stop();
   release(newest);
+  const started = performance.now();
   const run = engine.run(document);
   newest = run;
   const survey = new Survey();
@@ -70,12 +75,18 @@ async function execute(): Promise<void> {
   if (!worthKeeping) show();
   const handover = setTimeout(show, HANDOVER_MS);
   await run.finished;
+  // One that failed or was stopped says little about how long the next will take.
+  const took = performance.now() - started;
+  lastRunMs = run.outcome === "ok" ? took : Math.max(took, lastRunMs);
   clearTimeout(handover);
   show();
   if (run === newest) await survey.take(run, refresh);
 }
 
-const rerun = debounce(() => void whileBusy(execute()), TYPING_PAUSE_MS);
+const rerun = debounce(
+  () => void whileBusy(execute()),
+  () => (lastRunMs < INSTANT_RUN_MS ? 0 : TYPING_PAUSE_MS),
+);
 
 export function runNow(): void {
   rerun.schedule();
