@@ -5,8 +5,9 @@
 find_path(MLIR_INCLUDE_DIR mlir/InitAllDialects.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 find_path(LLVM_INCLUDE_DIR llvm/Config/abi-breaking.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 find_library(MLIR_IR_LIBRARY libMLIRIR.a REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-find_program(MLIR_TABLEGEN NAMES mlir-tblgen mlir-tblgen-22
-             HINTS ENV MLIR_NATIVE_TOOLS REQUIRED)
+# Not from the prefix: an unpacked program runs only through its wrapper.
+find_program(MLIR_TABLEGEN NAMES mlir-tblgen-22 mlir-tblgen NAMES_PER_DIR
+             HINTS ENV MLIR_NATIVE_TOOLS NO_CMAKE_PATH REQUIRED)
 
 cmake_path(GET MLIR_IR_LIBRARY PARENT_PATH library_directory)
 file(GLOB libraries ${library_directory}/libMLIR*.a ${library_directory}/libLLVM*.a)

@@ -19,7 +19,7 @@ target_link_options(engine PRIVATE
   -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
   -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,stackSave,stackRestore)
 
-find_program(LLVM_TABLEGEN NAMES llvm-tblgen llvm-tblgen-22
+find_program(LLVM_TABLEGEN NAMES llvm-tblgen-22 llvm-tblgen NAMES_PER_DIR
              HINTS ENV MLIR_NATIVE_TOOLS REQUIRED)
 set(script ${CMAKE_SOURCE_DIR}/scripts/op-docs.ts)
 set(extension ${CMAKE_SOURCE_DIR}/core/dialect/LoopExtension.td)
