@@ -21,6 +21,7 @@ bool fromJSON(const json::Value &value, Question &question, json::Path path) {
          mapper.mapOptional("attempt", question.attempt) &&
          mapper.mapOptional("line", question.line) &&
          mapper.mapOptional("query", question.query) &&
+         mapper.mapOptional("scoped", question.scoped) &&
          mapper.map("until", question.until);
 }
 

@@ -57,6 +57,8 @@ struct Question {
   int attempt = 0;
   int line = 0;
   std::string query;
+  /// Print only what each step can change, not the whole IR.
+  bool scoped = false;
   /// The last moment that the first run reached. Beyond it may lie a crash.
   std::optional<Point> until;
 };

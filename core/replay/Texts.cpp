@@ -23,22 +23,25 @@ static std::string printPayload(ArrayRef<Operation *> roots) {
 namespace {
 class Texts : public Probe {
 public:
-  Texts(Setting setting, const Question &question) : Probe(setting) {
+  Texts(Setting setting, const Question &question)
+      : Probe(setting), scoped(question.scoped) {
     for (Point point : question.points)
       wanted.insert({point.step, point.after});
   }
 
   void at(const Step &step, Point point) override {
     if (wanted.erase({point.step, point.after}))
-      channel.answer({{"step", step.id},
-                      {"side", point.after ? "after" : "before"},
-                      {"text", jsonText(printIR(step.roots))}});
+      channel.answer(
+          {{"step", step.id},
+           {"side", point.after ? "after" : "before"},
+           {"text", jsonText(printIR(scoped ? step.scope : step.roots))}});
     if (wanted.empty())
       channel.finish();
   }
 
 private:
   DenseSet<std::pair<int, int>> wanted;
+  bool scoped;
 };
 
 class Search : public Probe {

@@ -27,6 +27,16 @@ TEST(Steps, PassesAreStepsWithTheirFlagAndAnchor) {
   EXPECT_EQ(run.text(run.step("cse"), "after") + "\n", run.output);
 }
 
+TEST(Steps, CanBePrintedWithOnlyTheOpThatTheyRanOn) {
+  Trace run({addZero, "", "--pass-pipeline='builtin.module(func.func(cse))'"});
+  llvm::json::Array points{pointOf(run.steps.at(1), "after")};
+  Node texts =
+      run.ask("texts", llvm::json::Object{{"points", std::move(points)},
+                                          {"scoped", true}});
+  EXPECT_THAT(texts.each("text"),
+              ElementsAre("func.func @nothing() {\n  return\n}\n"));
+}
+
 TEST(Steps, FormATreeThroughEveryKindOfNesting) {
   Trace run({storeLoop(18), schedule(R"(
 %f = MATCH(func.func)

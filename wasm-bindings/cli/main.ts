@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { UsageError } from "./arguments.ts";
 
 const HELP = `Usage: mlir-explorer COMMAND
@@ -22,6 +23,9 @@ const commands: Record<string, () => Promise<(args: string[]) => Promise<number>
   link: async () => (await import("./link.ts")).link,
   serve: async () => (await import("./serve.ts")).serve,
 };
+
+// A run calls few of the engine's functions, and checking them all would double a short one.
+setFlagsFromString("--wasm-lazy-validation");
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

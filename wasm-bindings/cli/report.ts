@@ -120,13 +120,17 @@ export async function addStep(
     if (report.outcome === "ok") report.outcome = "error";
     return;
   }
-  const text = async (point: Point): Promise<string | null> =>
-    (await observe(report, point.side, run.replays.texts([point], { urgent: true })))?.[0] ?? null;
+  const before: Point = { step: id, side: "before" };
   const after: Point = { step: id, side: "after" };
   const ended = step.after !== null;
-  report.before = await text({ step: id, side: "before" });
-  report.after = ended ? await text(after) : null;
-  const details = ended ? await observe(report, "handles", run.replays.details(after)) : null;
+  const printing = run.replays.texts(ended ? [before, after] : [before]);
+  const [texts, details] = await Promise.all([
+    observe(report, "IR", printing),
+    ended ? observe(report, "handles", run.replays.details(after)) : null,
+  ]);
+  // The printer may have crashed on the second alone.
+  report.before = texts?.[0] ?? run.replays.cachedText(before) ?? null;
+  report.after = texts?.[1] ?? null;
   report.handles = (details?.handles ?? []).map(({ name, state, kind, endedBy, entries }) => ({
     name,
     state,

@@ -76,6 +76,12 @@ export class Replays {
     });
   }
 
+  /** As `texts`, but of only the op that each pass ran on, and in the order of the run. */
+  scopedTexts(points: Point[], signal?: AbortSignal): Promise<Answer<"texts">[]> {
+    const job = this.#job("texts", { points, scoped: true });
+    return askAll<"texts">(this.#lanes.background, job, this.#options(signal));
+  }
+
   /** The handles in scope at a point and, after a step that pipelined loops, its schedules. */
   details(point: Point, signal?: AbortSignal): Promise<Answer<"details">> {
     const job = this.#job("details", { point });

@@ -12,6 +12,30 @@ const BATCH_CHARACTERS = 16 * 2 ** 20;
 /** Steps between the same two states of the IR have the same diff. */
 const keyOf = (step: Step): string => `${step.before}-${step.after}`;
 
+/** A pass on one function changes nothing else, so the rest need not be printed. */
+const isLocal = (step: Step): boolean => step.kind === "pass" && step.detail !== "";
+
+async function textsAround(
+  run: Run,
+  steps: Step[],
+  signal: AbortSignal,
+): Promise<(string | undefined)[]> {
+  const points = steps.flatMap(({ id }) =>
+    (["before", "after"] as const).map((side) => ({ step: id, side })),
+  );
+  try {
+    if (!steps.every(isLocal)) return await run.replays.texts(points, { signal });
+    const found = await run.replays.scopedTexts(points, signal);
+    return points.map(
+      ({ step, side }) => found.find((at) => at.step === step && at.side === side)?.text,
+    );
+  } catch (error) {
+    if (error instanceof EngineError && error.stopped) throw error;
+    // The viewer reports a crash in the printer. The texts before it are still good.
+    return points.map((point) => run.replays.cachedText(point));
+  }
+}
+
 class Counter {
   /** Null where the IR could not be printed. */
   readonly known = new Map<string, Tally | null>();
@@ -24,15 +48,7 @@ class Counter {
   }
 
   async count(steps: Step[], signal: AbortSignal): Promise<void> {
-    const { replays } = this.#run;
-    const points = steps.flatMap(({ id }) =>
-      (["before", "after"] as const).map((side) => ({ step: id, side })),
-    );
-    const texts = await replays.texts(points, { signal }).catch((error) => {
-      if (error instanceof EngineError && error.stopped) throw error;
-      // The viewer reports a crash in the printer. The texts before it are still good.
-      return points.map((point) => replays.cachedText(point));
-    });
+    const texts = await textsAround(this.#run, steps, signal);
     for (const [index, step] of steps.entries()) {
       const [before, after] = texts.slice(2 * index);
       if (before === undefined || after === undefined) {
@@ -41,7 +57,8 @@ class Counter {
       }
       const tally = await tallyLines(before, after, signal);
       this.known.set(keyOf(step), tally);
-      this.batchSize = Math.ceil(BATCH_CHARACTERS / (before.length + after.length + 1));
+      if (!isLocal(step))
+        this.batchSize = Math.ceil(BATCH_CHARACTERS / (before.length + after.length + 1));
     }
   }
 }
@@ -51,8 +68,8 @@ export function useLineCounts(run: Run, inView: Step[]): LineCounts {
   const counter = useMemo(() => new Counter(run), [run]);
   const wanted = inView.filter((step) => step.changed && !counter.known.has(keyOf(step)));
   // As text, so that an equal batch is the same question.
-  const batch = wanted
-    .slice(0, counter.batchSize)
+  const local = wanted.filter(isLocal);
+  const batch = (local.length > 0 ? local : wanted.slice(0, counter.batchSize))
     .map((step) => step.id)
     .join();
   useQuery(
