@@ -24,7 +24,7 @@ const commands: Record<string, () => Promise<(args: string[]) => Promise<number>
   serve: async () => (await import("./serve.ts")).serve,
 };
 
-// A run calls few of the engine's functions, and checking them all would double a short one.
+// A run calls few of the engine's functions, so the rest need not be checked.
 setFlagsFromString("--wasm-lazy-validation");
 
 // A reader such as `head` may leave early.
