@@ -71,13 +71,19 @@ function observe<T>(
   });
 }
 
-/** Surveys the run alongside it, and again if it then turns out to stop short. */
+/** A longer run may be filling its memory, and a survey alongside would double that. */
+const ALONGSIDE_MS = 1500;
+
+/** Surveys a quick run alongside it, and afterwards one that is slow or stops short. */
 async function surveyOf(run: Run, items: SurveyItem[]): Promise<void> {
   const abandon = new AbortController();
   const alongside = run.replays.survey((item) => items.push(item), abandon.signal);
   const settled = alongside.catch(() => {});
+  const timer = setTimeout(() => abandon.abort(), ALONGSIDE_MS);
   await run.finished;
-  if (run.outcome === "ok" || run.outcome === "error") return alongside;
+  clearTimeout(timer);
+  const ranToItsEnd = run.outcome === "ok" || run.outcome === "error";
+  if (ranToItsEnd && !abandon.signal.aborted) return alongside;
   abandon.abort();
   await settled;
   items.length = 0;
