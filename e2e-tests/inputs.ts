@@ -1,3 +1,5 @@
+import { hangsCanonicalize } from "../wasm-bindings/test/inputs.ts";
+
 /** A function with one loop of the given trip count, in steps of 4. */
 export function loop(name = "fill", end = 18): string {
   return `func.func @${name}(%data: memref<?xf32>, %x: f32) {
@@ -52,21 +54,7 @@ export const CRASH = {
 
 /** Upstream's canonicalizer never finishes folding the addition, once it is its own operand. */
 export const HANG = {
-  payload: `func.func @spin(%x: i32) -> i32 {
-  %yes = arith.constant true
-  %one = arith.constant 1 : i32
-  %same = arith.constant 1 : i32
-  cf.cond_br %yes, ^exit, ^head(%x : i32)
-^head(%n: i32):
-  %go = arith.cmpi slt, %n, %same : i32
-  cf.cond_br %go, ^body, ^exit
-^body:
-  %next = arith.addi %n, %one : i32
-  cf.br ^head(%next : i32)
-^exit:
-  return %x : i32
-}
-`,
+  payload: hangsCanonicalize,
   flags: "--cse --canonicalize",
 };
 

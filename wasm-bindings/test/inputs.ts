@@ -33,13 +33,17 @@ export function loop(lower = "%c0", upper = "%c18"): string {
 `;
 }
 
-/** Once the branch folds, the loop's blocks merge into an op that uses its own result. */
+/**
+ * Once the branch folds, the loop's blocks merge into an op that uses its own result. The
+ * repeated constant gives a cse before that something to change.
+ */
 export const hangsCanonicalize = `func.func @spin(%seed: i32) {
   %never = arith.constant false
   %three = arith.constant 3 : i32
+  %again = arith.constant 3 : i32
   cf.cond_br %never, ^head(%seed : i32), ^out
 ^head(%x: i32):
-  %go = arith.cmpi slt, %x, %three : i32
+  %go = arith.cmpi slt, %x, %again : i32
   cf.cond_br %go, ^body, ^out
 ^body:
   %y = arith.addi %x, %three : i32
