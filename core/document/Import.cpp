@@ -1,5 +1,6 @@
 #include "document/Import.h"
 #include "dialect/Registry.h"
+#include "support/Command.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/AsmState.h"
@@ -60,5 +61,16 @@ llvm::Expected<std::string> importText(llvm::MemoryBufferRef file) {
   }
   return text;
 }
+
+static const Command import("import", [](const Request &request) {
+  std::unique_ptr<llvm::MemoryBuffer> file = request.readFile("imported");
+  if (!file)
+    return;
+  llvm::Expected<std::string> text = importText(*file);
+  if (text)
+    request.channel.answer({{"text", jsonText(*text)}});
+  else
+    request.channel.fail(toString(text.takeError()));
+});
 
 } // namespace explorer

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "inspect/ParsedText.h"
-#include "support/Channel.h"
+#include "support/Command.h"
 
 /// Questions about one text of IR. The answers come from MLIR's traits and
 /// interfaces, so they hold for any dialect.
 namespace explorer {
+
+/// The text in the file inspected.mlir, which is parsed again only when the
+/// request's `key` changes. If it is null, the request has failed.
+ParsedText *inspectedText(const Request &request);
 
 /// The rows of a list that are wanted.
 struct Page {

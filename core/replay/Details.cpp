@@ -9,8 +9,8 @@ namespace explorer {
 namespace {
 class Details : public Probe {
 public:
-  Details(Setting setting, Point wanted)
-      : Probe(setting), wanted(wanted), handles(driver.sources) {}
+  Details(Setting setting, const Question &question)
+      : Probe(setting), wanted(question.point), handles(driver.sources) {}
 
   void at(const Step &step, Point point) override {
     handles.follow(step, point.after);
@@ -38,9 +38,6 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeDetails(Probe::Setting setting,
-                                    const Question &question) {
-  return std::make_unique<Details>(setting, question.point);
-}
+static const Command detailsCommand("details", replayWith<Details>);
 
 } // namespace explorer

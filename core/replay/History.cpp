@@ -112,9 +112,6 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeHistory(Probe::Setting setting,
-                                    const Question &question) {
-  return std::make_unique<History>(setting, question);
-}
+static const Command historyCommand("history", replayWith<History>);
 
 } // namespace explorer

@@ -13,16 +13,16 @@ bool fromJSON(const json::Value &value, Point &point, json::Path path) {
   return true;
 }
 
-bool fromJSON(const json::Value &value, Question &question, json::Path path) {
-  json::ObjectMapper mapper(value, path);
-  return mapper && mapper.mapOptional("points", question.points) &&
-         mapper.mapOptional("point", question.point) &&
-         mapper.mapOptional("step", question.step) &&
-         mapper.mapOptional("attempt", question.attempt) &&
-         mapper.mapOptional("line", question.line) &&
-         mapper.mapOptional("query", question.query) &&
-         mapper.mapOptional("scoped", question.scoped) &&
-         mapper.map("until", question.until);
+static bool readQuestion(const Request &request, Question &question) {
+  auto optional = [&](StringRef field, auto &result) {
+    return !request.fields.get(field) || request.read(field, result);
+  };
+  return optional("points", question.points) &&
+         optional("point", question.point) && optional("step", question.step) &&
+         optional("attempt", question.attempt) &&
+         optional("line", question.line) && optional("query", question.query) &&
+         optional("scoped", question.scoped) &&
+         optional("until", question.until);
 }
 
 namespace {
@@ -55,8 +55,12 @@ private:
 };
 } // namespace
 
-void replay(Document document, ProbeFactory factory, const Question &question,
-            Channel &channel) {
+void replay(const Request &request, ProbeFactory factory) {
+  Channel &channel = request.channel;
+  Document document;
+  Question question;
+  if (!request.read("document", document) || !readQuestion(request, question))
+    return;
   prepare(document);
   if (std::optional<Message> refusal = checkLimits(document))
     return channel.fail(refusal->text);

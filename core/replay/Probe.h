@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/Driver.h"
+#include "support/Command.h"
 
 namespace explorer {
 
@@ -63,32 +64,18 @@ struct Question {
   std::optional<Point> until;
 };
 
-bool fromJSON(const json::Value &value, Question &question, json::Path path);
+using ProbeFactory = llvm::function_ref<std::unique_ptr<Probe>(
+    Probe::Setting, const Question &)>;
 
-using ProbeFactory = std::unique_ptr<Probe> (*)(Probe::Setting,
-                                                const Question &);
+/// Follows the request's document with the probe that `factory` makes.
+void replay(const Request &request, ProbeFactory factory);
 
-/// One for each method of `Replays` in wasm-bindings/client/replays.ts.
-std::unique_ptr<Probe> probeTexts(Probe::Setting setting,
-                                  const Question &question);
-std::unique_ptr<Probe> probeDetails(Probe::Setting setting,
-                                    const Question &question);
-std::unique_ptr<Probe> probeSurvey(Probe::Setting setting,
-                                   const Question &question);
-std::unique_ptr<Probe> probeRewrites(Probe::Setting setting,
-                                     const Question &question);
-std::unique_ptr<Probe> probeRewriteTexts(Probe::Setting setting,
-                                         const Question &question);
-std::unique_ptr<Probe> probeHistory(Probe::Setting setting,
-                                    const Question &question);
-std::unique_ptr<Probe> probeSearch(Probe::Setting setting,
-                                   const Question &question);
-std::unique_ptr<Probe> probeDigests(Probe::Setting setting,
-                                    const Question &question);
-std::unique_ptr<Probe> probeReproducer(Probe::Setting setting,
-                                       const Question &question);
-
-void replay(Document document, ProbeFactory factory, const Question &question,
-            Channel &channel);
+/// The handler of a command that a probe of this class answers.
+template <typename P>
+void replayWith(const Request &request) {
+  replay(request, [](Probe::Setting setting, const Question &question) {
+    return std::make_unique<P>(setting, question);
+  });
+}
 
 } // namespace explorer

@@ -49,7 +49,8 @@ static std::string pipelineFor(std::string pass, Operation *anchor) {
 namespace {
 class Reproducer : public Probe {
 public:
-  Reproducer(Setting setting, int wanted) : Probe(setting), wanted(wanted) {}
+  Reproducer(Setting setting, const Question &question)
+      : Probe(setting), wanted(question.step) {}
 
   void at(const Step &step, Point point) override {
     if (step.id < wanted)
@@ -116,9 +117,6 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeReproducer(Probe::Setting setting,
-                                       const Question &question) {
-  return std::make_unique<Reproducer>(setting, question.step);
-}
+static const Command reproducerCommand("reproducer", replayWith<Reproducer>);
 
 } // namespace explorer

@@ -32,7 +32,8 @@ namespace {
 /// Watches the rewrites of one step.
 class RewriteProbe : public Probe, public RewriteWatcher::Listener {
 public:
-  RewriteProbe(Setting setting, int wanted) : Probe(setting), wanted(wanted) {}
+  RewriteProbe(Setting setting, const Question &question)
+      : Probe(setting), wanted(question.step) {}
 
   void at(const Step &step, Point point) override {
     // The roots change inside transform.alternatives.
@@ -105,7 +106,7 @@ private:
 class RewriteTexts : public RewriteProbe {
 public:
   RewriteTexts(Setting setting, const Question &question)
-      : RewriteProbe(setting, question.step), attempt(question.attempt) {}
+      : RewriteProbe(setting, question), attempt(question.attempt) {}
 
   void willAttempt(int number) override {
     if (number == attempt)
@@ -127,14 +128,9 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeRewrites(Probe::Setting setting,
-                                     const Question &question) {
-  return std::make_unique<Rewrites>(setting, question.step);
-}
+static const Command rewritesCommand("rewrites", replayWith<Rewrites>);
 
-std::unique_ptr<Probe> probeRewriteTexts(Probe::Setting setting,
-                                         const Question &question) {
-  return std::make_unique<RewriteTexts>(setting, question);
-}
+static const Command rewriteTextsCommand("rewriteTexts",
+                                         replayWith<RewriteTexts>);
 
 } // namespace explorer

@@ -20,7 +20,9 @@ static bool isInDynamicPipeline(const Step &step) {
 namespace {
 class Survey : public Probe {
 public:
-  explicit Survey(Setting setting) : Probe(setting) { detectChanges(); }
+  Survey(Setting setting, const Question &) : Probe(setting) {
+    detectChanges();
+  }
 
   void at(const Step &step, Point point) override {
     lineage.follow(step, point.after);
@@ -140,8 +142,6 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeSurvey(Probe::Setting setting, const Question &) {
-  return std::make_unique<Survey>(setting);
-}
+static const Command surveyCommand("survey", replayWith<Survey>);
 
 } // namespace explorer

@@ -91,7 +91,9 @@ private:
 
 class Digests : public Probe {
 public:
-  explicit Digests(Setting setting) : Probe(setting) { detectChanges(); }
+  Digests(Setting setting, const Question &) : Probe(setting) {
+    detectChanges();
+  }
 
   void at(const Step &step, Point point) override {
     if (!point.after)
@@ -108,18 +110,10 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Probe> probeTexts(Probe::Setting setting,
-                                  const Question &question) {
-  return std::make_unique<Texts>(setting, question);
-}
+static const Command textsCommand("texts", replayWith<Texts>);
 
-std::unique_ptr<Probe> probeSearch(Probe::Setting setting,
-                                   const Question &question) {
-  return std::make_unique<Search>(setting, question);
-}
+static const Command searchCommand("search", replayWith<Search>);
 
-std::unique_ptr<Probe> probeDigests(Probe::Setting setting, const Question &) {
-  return std::make_unique<Digests>(setting);
-}
+static const Command digestsCommand("digests", replayWith<Digests>);
 
 } // namespace explorer

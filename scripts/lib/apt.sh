@@ -78,7 +78,8 @@ wrap_program() {
 use_native_tools() {
   unpack_debs mlir-22-tools libmlir-22 llvm-22 libllvm22
   local tool
-  for tool in llvm-tblgen mlir-tblgen mlir-linalg-ods-yaml-gen mlir-pdll mlir-opt mlir-translate; do
+  for tool in llvm-tblgen mlir-tblgen mlir-linalg-ods-yaml-gen mlir-pdll mlir-opt mlir-translate \
+    mlir-runner; do
     wrap_program "$native_mlir/bin/$tool" "$cache/native-tools/$tool"
   done
   export MLIR_NATIVE_TOOLS=$cache/native-tools

@@ -1,7 +1,6 @@
 import type { Document } from "./document.ts";
 import type { JobOptions, Lane } from "./lane.ts";
 import type { Ending, Job } from "./messages.ts";
-import type { Answer, Question } from "./protocol.ts";
 
 /** A question that the engine did not answer. That never affects the run it was about. */
 export class EngineError extends Error {
@@ -37,17 +36,17 @@ export function describeEnding(
 }
 
 /** Passes on each item of the answer as it comes, and rejects if the answer is incomplete. */
-export async function askEach<Q extends Question>(
+export async function askEach<Item>(
   lane: Lane,
   job: Job,
   options: JobOptions,
-  onItem: (item: Answer<Q>) => void,
+  onItem: (item: Item) => void,
 ): Promise<void> {
   let failure: string | undefined;
   const ending = await lane.submit(
     job,
     (event) => {
-      if (event.type === "item") onItem(event.item as Answer<Q>);
+      if (event.type === "item") onItem(event.item as Item);
       else if (event.type === "failed") failure = event.message;
     },
     options,
@@ -59,22 +58,14 @@ export async function askEach<Q extends Question>(
   if (failure !== undefined) throw new EngineError(failure);
 }
 
-export async function askAll<Q extends Question>(
-  lane: Lane,
-  job: Job,
-  options: JobOptions,
-): Promise<Answer<Q>[]> {
-  const items: Answer<Q>[] = [];
-  await askEach<Q>(lane, job, options, (item) => items.push(item));
+export async function askAll<Item>(lane: Lane, job: Job, options: JobOptions): Promise<Item[]> {
+  const items: Item[] = [];
+  await askEach<Item>(lane, job, options, (item) => items.push(item));
   return items;
 }
 
-export async function askOne<Q extends Question>(
-  lane: Lane,
-  job: Job,
-  options: JobOptions,
-): Promise<Answer<Q>> {
-  const [item] = await askAll<Q>(lane, job, options);
+export async function askOne<Item>(lane: Lane, job: Job, options: JobOptions): Promise<Item> {
+  const [item] = await askAll<Item>(lane, job, options);
   if (item === undefined) throw new EngineError("The run does not reach that point");
   return item;
 }

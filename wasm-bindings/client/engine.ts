@@ -1,10 +1,11 @@
 import { askOne } from "./ask.ts";
 import type { Document } from "./document.ts";
 import { Inspection } from "./inspection.ts";
-import { Lane, type Lanes } from "./lane.ts";
+import { Lane, type LaneName } from "./lane.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
 import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
 import { Modules } from "./modules.ts";
+import type { Answer } from "./protocol.ts";
 import { Run } from "./run.ts";
 
 export interface OptOptions {
@@ -21,40 +22,41 @@ export interface OptOptions {
 
 /** The one way into MLIR, for the page and the command line alike. */
 export class Engine {
+  readonly #platform: Platform;
   readonly #modules: Modules;
-  readonly #lanes: Lanes;
+  readonly #lanes = new Map<string, Lane>();
 
   constructor(platform: Platform) {
+    this.#platform = platform;
     this.#modules = new Modules(platform);
-    const lane = (): Lane => new Lane(platform, this.#modules);
-    this.#lanes = {
-      run: lane(),
-      steps: lane(),
-      background: lane(),
-      survey: lane(),
-      inspection: lane(),
-    };
+  }
+
+  /** Each has a worker of its own, so that a long job in one holds up no other. */
+  lane(name: LaneName): Lane {
+    const lane = this.#lanes.get(name) ?? new Lane(this.#platform, this.#modules);
+    this.#lanes.set(name, lane);
+    return lane;
   }
 
   /** Runs take turns: dispose of one that is no longer wanted. */
   run(document: Document, timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS): Run {
-    return new Run(document, this.#lanes, timeoutSeconds);
+    return new Run(document, (name) => this.lane(name), timeoutSeconds);
   }
 
   /** Starts the worker that prints steps, so that the first diff does not wait for it. */
   async warm(): Promise<void> {
-    await this.#lanes.steps.warm();
+    await this.lane("steps").warm();
   }
 
   inspect(text: string): Inspection {
-    return new Inspection(this.#lanes.inspection, text);
+    return new Inspection(this.lane("inspection"), text);
   }
 
   /** The text of a file as people save it: UTF-8 or UTF-16, any line ends, or MLIR bytecode. */
   async importFile(bytes: Uint8Array): Promise<string> {
     const job = { request: { command: "import" }, files: [{ name: "imported", data: bytes }] };
     const options = { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS };
-    return (await askOne<"import">(this.#lanes.inspection, job, options)).text;
+    return (await askOne<Answer<"import">>(this.lane("inspection"), job, options)).text;
   }
 
   /** Plain mlir-opt. It ends in "exit" unless it crashed or timed out. */
@@ -68,7 +70,7 @@ export class Engine {
       timeoutSeconds = Infinity,
     } = options;
     let status = 0;
-    const ending = await this.#lanes.run.submit(
+    const ending = await this.lane("run").submit(
       { request: { command: "opt", args, traced }, files, stdin, outputs },
       (event) => {
         if (event.type === "write" || event.type === "file") onOutput(event);
@@ -81,6 +83,6 @@ export class Engine {
 
   dispose(): void {
     this.#modules.dispose();
-    for (const lane of Object.values(this.#lanes)) lane.dispose();
+    for (const lane of this.#lanes.values()) lane.dispose();
   }
 }

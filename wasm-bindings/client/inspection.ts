@@ -58,6 +58,6 @@ export class Inspection {
       files: [{ name: "inspected.mlir", data: this.#text }],
       keepsState: true,
     };
-    return askOne<Q>(this.#lane, job, { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, signal });
+    return askOne<Answer<Q>>(this.#lane, job, { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, signal });
   }
 }

@@ -8,8 +8,9 @@ export interface JobOptions {
   urgent?: boolean;
 }
 
-/** Each has a worker of its own, once it is used, so that a long job in one holds up no other. */
-export type Lanes = Record<"run" | "steps" | "background" | "survey" | "inspection", Lane>;
+export type LaneName =
+  "run" | "steps" | "background" | "survey" | "inspection" | "language" | "check" | "evaluate";
+export type Lanes = (name: LaneName) => Lane;
 
 interface Task extends JobOptions {
   job: Job;

@@ -1,55 +1,20 @@
 // What the C++ core sends. These schemas are the one definition of the wire types: the
 // product uses them as types only, and the tests hold every message of the engine to them.
-// Lines and columns count from 1, and columns count UTF-16 units.
 import * as v from "valibot";
-
-const object = v.strictObject;
-const text = v.string();
-const number = v.number();
-const flag = v.boolean();
-/** Steps are numbered from 0 in the order in which they begin. */
-const stepId = number;
-
-const place = {
-  /** "payload", "schedule", "flags", or the name of one of the document's files. */
-  source: text,
-  /** Null, with the column, when only the source is known. */
-  line: v.nullable(number),
-  column: v.nullable(number),
-};
-const placeSchema = object(place);
-export type Place = v.InferOutput<typeof placeSchema>;
-
-const editSchema = object({
-  source: text,
-  line: number,
-  column: number,
-  endLine: number,
-  endColumn: number,
+import {
+  flag,
+  messageSchema,
+  number,
+  object,
+  place,
+  placeSchema,
+  stepId,
   text,
-});
-export type Edit = v.InferOutput<typeof editSchema>;
+} from "./schemas/common.ts";
+import { inspectAnswers } from "./schemas/inspect.ts";
 
-/** A mechanical repair. `applyFix` carries it out. */
-const fixSchema = object({ title: text, edits: v.array(editSchema), flags: v.nullable(text) });
-export type Fix = v.InferOutput<typeof fixSchema>;
-
-const noteSchema = object({
-  message: text,
-  source: v.nullable(text),
-  line: place.line,
-  column: place.column,
-});
-export type Note = v.InferOutput<typeof noteSchema>;
-
-const messageSchema = object({
-  severity: v.picklist(["error", "warning", "remark", "note"]),
-  message: text,
-  ...place,
-  notes: v.array(noteSchema),
-  fixes: v.array(fixSchema),
-});
-export type Message = v.InferOutput<typeof messageSchema>;
+export type * from "./schemas/common.ts";
+export type * from "./schemas/inspect.ts";
 
 const preparedSchema = object({
   type: v.literal("prepared"),
@@ -217,35 +182,6 @@ const historySchema = object({
 });
 export type History = v.InferOutput<typeof historySchema>;
 
-/** An op of an inspected text. An op that is not printed has the lines of its parent. */
-const opRef = { id: number, name: text, label: text, line: number, endLine: number };
-const opRefSchema = object(opRef);
-export type OpRef = v.InferOutput<typeof opRefSchema>;
-
-const outlineRowSchema = v.variant("kind", [
-  object({ kind: v.literal("op"), ...opRef, regions: number, implicit: flag }),
-  object({ kind: v.literal("region"), label: text, blocks: number }),
-  object({ kind: v.literal("block"), label: text, line: v.nullable(number), ops: number }),
-]);
-export type OutlineRow = v.InferOutput<typeof outlineRowSchema>;
-
-const opDetailsSchema = object({
-  op: opRefSchema,
-  /** Outermost first. */
-  ancestors: v.array(opRefSchema),
-  traits: v.array(text),
-  interfaces: v.array(text),
-  /** What MLIR's traits and interfaces say about it. Topics that do not apply are absent. */
-  sections: v.array(
-    object({
-      topic: v.picklist(["effects", "removal", "allocation", "lifecycle", "symbol"]),
-      title: text,
-      facts: v.array(object({ text, ops: v.array(opRefSchema) })),
-    }),
-  ),
-});
-export type OpDetails = v.InferOutput<typeof opDetailsSchema>;
-
 /** The items with which the core answers each kind of question. */
 export const answerSchemas = {
   texts: object({ step: stepId, side: v.picklist(["before", "after"]), text }),
@@ -259,9 +195,7 @@ export const answerSchemas = {
   /** A digest of the payload, without any schedule in it, that is comparable between runs. */
   digests: object({ step: stepId, digest: text }),
   reproducer: object({ text }),
-  outline: object({ rows: v.array(outlineRowSchema), total: number }),
-  describe: opDetailsSchema,
-  translate: object({ llvmIR: v.nullable(text), errors: v.array(text) }),
+  ...inspectAnswers,
   import: object({ text }),
   opt: object({ status: number }),
 };

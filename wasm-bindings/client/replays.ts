@@ -63,11 +63,16 @@ export class Replays {
     }
     if (missing.size > 0) {
       const job = this.#job("texts", { points: [...missing.values()] });
-      const lane = urgent ? this.#lanes.steps : this.#lanes.background;
-      await askEach<"texts">(lane, job, { ...this.#options(signal), urgent: true }, (item) => {
-        found.set(this.#stateAt(item), item.text);
-        this.#texts.set(this.#stateAt(item), item.text);
-      });
+      const lane = urgent ? this.#lanes("steps") : this.#lanes("background");
+      await askEach<Answer<"texts">>(
+        lane,
+        job,
+        { ...this.#options(signal), urgent: true },
+        (item) => {
+          found.set(this.#stateAt(item), item.text);
+          this.#texts.set(this.#stateAt(item), item.text);
+        },
+      );
     }
     return points.map((point) => {
       const text = found.get(this.#stateAt(point));
@@ -79,13 +84,13 @@ export class Replays {
   /** As `texts`, but of only the op that each pass ran on, and in the order of the run. */
   scopedTexts(points: Point[], signal?: AbortSignal): Promise<Answer<"texts">[]> {
     const job = this.#job("texts", { points, scoped: true });
-    return askAll<"texts">(this.#lanes.background, job, this.#options(signal));
+    return askAll<Answer<"texts">>(this.#lanes("background"), job, this.#options(signal));
   }
 
   /** The handles in scope at a point and, after a step that pipelined loops, its schedules. */
   details(point: Point, signal?: AbortSignal): Promise<Answer<"details">> {
     const job = this.#job("details", { point });
-    return askOne<"details">(this.#lanes.steps, job, this.#options(signal));
+    return askOne<Answer<"details">>(this.#lanes("steps"), job, this.#options(signal));
   }
 
   /**
@@ -96,13 +101,13 @@ export class Replays {
     const isRunning = this.#trace.outcome === "running";
     if (!isRunning && this.#trace.steps.length === 0) return;
     const job = this.#job("survey", isRunning ? { until: null } : {});
-    await askEach<"survey">(this.#lanes.survey, job, this.#options(signal), onItem);
+    await askEach<Answer<"survey">>(this.#lanes("survey"), job, this.#options(signal), onItem);
   }
 
   /** The patterns and folds that a step, or any step inside it, applied or tried. */
   rewrites(step: number, signal?: AbortSignal): Promise<Rewrites> {
     const job = this.#job("rewrites", { step });
-    return askOne<"rewrites">(this.#lanes.background, job, this.#options(signal));
+    return askOne<Answer<"rewrites">>(this.#lanes("background"), job, this.#options(signal));
   }
 
   rewriteTexts(
@@ -111,24 +116,28 @@ export class Replays {
     signal?: AbortSignal,
   ): Promise<Answer<"rewriteTexts">> {
     const job = this.#job("rewriteTexts", { step, attempt });
-    return askOne<"rewriteTexts">(this.#lanes.steps, job, this.#options(signal));
+    return askOne<Answer<"rewriteTexts">>(this.#lanes("steps"), job, this.#options(signal));
   }
 
   /** The life of the op that begins on, or else encloses, a line of the IR at a point. */
   history(point: Point, line: number, signal?: AbortSignal): Promise<History> {
     const job = this.#job("history", { point, line });
-    return askOne<"history">(this.#lanes.background, job, this.#options(signal));
+    return askOne<Answer<"history">>(this.#lanes("background"), job, this.#options(signal));
   }
 
   /** The innermost steps that change how often an op name, or else a text, occurs. */
   search(query: string, signal?: AbortSignal): Promise<Answer<"search">[]> {
     const job = this.#job("search", { query });
-    return askAll<"search">(this.#lanes.background, job, this.#options(signal));
+    return askAll<Answer<"search">>(this.#lanes("background"), job, this.#options(signal));
   }
 
   /** One for each step that ended, in the order in which they ended. */
   digests(signal?: AbortSignal): Promise<Answer<"digests">[]> {
-    return askAll<"digests">(this.#lanes.background, this.#job("digests"), this.#options(signal));
+    return askAll<Answer<"digests">>(
+      this.#lanes("background"),
+      this.#job("digests"),
+      this.#options(signal),
+    );
   }
 
   /** One file, with its RUN line, on which stock mlir-opt does what this step did. */
@@ -138,7 +147,8 @@ export class Replays {
     while (root?.kind === "transform" && this.#trace.steps[root.parent ?? -1]?.kind === "transform")
       root = this.#trace.steps[root.parent ?? -1];
     const job = this.#job("reproducer", { step: root?.id ?? step });
-    return (await askOne<"reproducer">(this.#lanes.steps, job, this.#options(signal))).text;
+    return (await askOne<Answer<"reproducer">>(this.#lanes("steps"), job, this.#options(signal)))
+      .text;
   }
 
   #stateAt({ step, side }: Point): number {

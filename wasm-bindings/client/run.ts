@@ -25,7 +25,7 @@ export class Run extends Trace {
     super();
     this.document = document;
     this.replays = new Replays(document, this, lanes, timeoutSeconds, this.#dispose.signal);
-    this.finished = lanes.run
+    this.finished = lanes("run")
       .submit(
         documentJob("run", document),
         (event) => {
