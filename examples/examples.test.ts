@@ -31,11 +31,12 @@ function runNamed(name: string): Promise<Run> {
 function nativeTool(tool: string, args: string[], input: string) {
   const tools = process.env.MLIR_NATIVE_TOOLS;
   if (!tools) throw new Error("MLIR_NATIVE_TOOLS must name the folder of the native tools");
-  return spawnSync(join(tools, tool), args, { input, encoding: "utf8" });
+  return spawnSync(join(tools, tool), args, { input, cwd: folder, encoding: "utf8" });
 }
 
 /** The examples' flags have no quotes, and name the interpreter where they have a schedule. */
-function runNatively({ payload, schedule, flags }: Document) {
+function runNatively({ payload, schedule, flags, files }: Document) {
+  for (const { name, text } of files) writeFileSync(join(folder, name), text);
   const args = flags.split(" ").filter((flag) => flag !== "");
   if (schedule !== "") {
     const library = join(folder, "schedule.mlir");
@@ -152,6 +153,15 @@ describe("an example's header", () => {
         document: { payload: "// note: kept\n", schedule: "S\n", flags: "" },
       },
     );
+  });
+
+  test("may name a step and a view, and be followed by named files", () => {
+    const text = `// step: 2\n// view: a=b c=d\n${header}P\n// ===== x.irdl =====\nF\n`;
+    expect(parseExample("n", text)).toMatchObject({
+      step: 2,
+      view: { a: "b", c: "d" },
+      document: { payload: "P\n", schedule: "", files: [{ name: "x.irdl", text: "F\n" }] },
+    });
   });
 
   test("must be complete", () => {

@@ -1,4 +1,5 @@
-// An example is one file: header comments, the payload, and perhaps a separate schedule.
+// An example is one file: header comments, the payload, and perhaps a separate schedule and
+// named files, each under a line such as `// ===== schedule =====` or `// ===== mine.irdl =====`.
 import { type Document, makeDocument } from "#client/document.ts";
 
 export interface Example {
@@ -10,11 +11,16 @@ export interface Example {
   about: string;
   outcome: "ok" | "error";
   document: Document;
+  /** The step and the view that it opens on, from `step: 3` and `view: tab=Counts ir=after`. */
+  step: number | null;
+  view: Record<string, string>;
 }
 
-const SCHEDULE_MARKER = /^\/\/ ===== schedule =====\n/m;
+const MARKER = /^\/\/ ===== (\S+) =====\n/m;
 /** `// key: value`, continued on lines that begin with `//` and three spaces. */
 const FIELD = /\/\/ (\w+): (.*(?:\n\/\/ {3}.*)*)\n/gy;
+
+const tidy = (text: string): string => `${text.trim()}\n`;
 
 export function parseExample(name: string, text: string): Example {
   const source = text.replaceAll("\r\n", "\n");
@@ -32,16 +38,21 @@ export function parseExample(name: string, text: string): Example {
   const outcome = required("outcome");
   if (outcome !== "ok" && outcome !== "error")
     throw new Error(`The outcome of the example ${name} must be "ok" or "error"`);
-  const [payload = "", schedule = ""] = source
-    .slice(headerLength)
-    .split(SCHEDULE_MARKER)
-    .map((part) => `${part.trim()}\n`);
+  const [payload = "", ...marked] = source.slice(headerLength).split(MARKER);
+  const document = makeDocument({ payload: tidy(payload), flags: fields.get("flags") ?? "" });
+  for (let at = 0; at < marked.length; at += 2) {
+    const [part = "", content = ""] = marked.slice(at);
+    if (part === "schedule") document.schedule = tidy(content);
+    else document.files.push({ name: part, text: tidy(content) });
+  }
   return {
     name,
     title: required("title"),
     topic: required("topic"),
     about: required("about"),
     outcome,
-    document: makeDocument({ payload, schedule, flags: fields.get("flags") ?? "" }),
+    document,
+    step: fields.has("step") ? Number(required("step")) : null,
+    view: Object.fromEntries(new URLSearchParams(fields.get("view")?.replaceAll(" ", "&"))),
   };
 }

@@ -9,6 +9,8 @@ export interface Shared {
   document: Document;
   /** The id of the selected step. */
   step: number | null;
+  /** How it was being looked at, such as the open tab. The page knows the keys. */
+  view?: Record<string, string>;
 }
 
 /** What was shared, and the version of MLIR that its author ran. */
@@ -22,6 +24,8 @@ type Medium = "link" | "file";
 const sharedSchema = v.object({
   document: documentSchema,
   step: v.nullable(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  // A view that makes no sense is no reason to withhold the document.
+  view: v.fallback(v.optional(v.record(v.string(), v.string())), undefined),
 });
 const headerSchema = v.object({ format: v.literal(FORMAT_NAME), version: v.number() });
 const savedSchema = v.object({
@@ -47,7 +51,8 @@ export function checkVersion(version: number, medium: Medium): void {
 export function sharedFields(shared: Shared): Shared {
   const result = v.safeParse(sharedSchema, shared);
   if (!result.success) throw new LinkError(`This cannot be saved: ${result.issues[0].message}`);
-  return result.output;
+  const { view = {}, ...required } = result.output;
+  return Object.keys(view).length > 0 ? { ...required, view } : required;
 }
 
 function parseJson(json: string, medium: Medium): unknown {

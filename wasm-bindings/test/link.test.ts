@@ -82,6 +82,18 @@ describe("a link", () => {
     expect(await decodeLink(fixture("version-1.link").trim())).toEqual(version1);
   });
 
+  test("gives back the view, and opens without one that makes no sense", async () => {
+    const viewed = { ...small, view: { tab: "Counts" } };
+    expect(await decodeLink(await encodeLink(viewed))).toMatchObject(viewed);
+    expect(decodeSaved(encodeSaved(viewed))).toMatchObject(viewed);
+    const odd = linkOf(deflateSync(JSON.stringify({ ...small, view: { tab: [1] } })));
+    expect(await decodeLink(odd)).toEqual({ ...small, mlirVersion: MLIR_VERSION });
+  });
+
+  test("is no longer for an empty view", async () => {
+    expect(await encodeLink({ ...small, view: {} })).toBe(await encodeLink(small));
+  });
+
   test("can be written by another program", async () => {
     expect(await decodeLink(linkOf(deflateSync(JSON.stringify(small))))).toMatchObject(small);
   });

@@ -3,8 +3,8 @@
 import { decodeSaved, encodeSaved } from "#client/saved.ts";
 import { debounce } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
-import { chosenStepId } from "../run/selection.ts";
 import { saveDocument } from "./files.ts";
+import { currentPosition, type Position } from "./position.ts";
 import { listSlots, newSlotKey, writeSlot } from "./slots.ts";
 import { useDocument } from "./store.ts";
 import type { Work } from "./work.ts";
@@ -43,8 +43,11 @@ function report(error: unknown): void {
   });
 }
 
-function save({ document, opened } = useDocument.getState(), step = chosenStepId()): void {
-  const saved = encodeSaved({ document, step });
+function save(
+  { document, opened } = useDocument.getState(),
+  position: Position = currentPosition(),
+): void {
+  const saved = encodeSaved({ document, ...position });
   const key = slotKeys.get(opened) ?? (document === opened.document ? "" : newSlotKey());
   if (key) slotKeys.set(opened, key);
   // One store may work when the other does not.
@@ -74,13 +77,14 @@ export function startAutosave(): void {
   useDocument.subscribe((state, previous) => {
     // The last keystrokes in the document that is being replaced may not be saved yet.
     if (state.opened !== previous.opened && previous.document !== previous.opened.document)
-      save(previous, null);
+      save(previous, { step: null });
     if (state.document !== previous.document) saving.schedule();
   });
-  let savedStep = chosenStepId();
+  let savedPosition = JSON.stringify(currentPosition());
   const saveBeforeLeaving = (): void => {
-    if (savedStep !== chosenStepId()) saving.schedule();
-    savedStep = chosenStepId();
+    const position = JSON.stringify(currentPosition());
+    if (savedPosition !== position) saving.schedule();
+    savedPosition = position;
     saving.flush();
   };
   window.addEventListener("pagehide", saveBeforeLeaving);

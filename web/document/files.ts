@@ -3,15 +3,14 @@ import { decodeSaved, encodeSaved, isSaved } from "#client/saved.ts";
 import { whileBusy } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
 import { engine } from "../run/engine.ts";
-import { chosenStepId } from "../run/selection.ts";
 import { errorText, formatBytes } from "../ui/format.ts";
 import { download } from "../ui/transfer.ts";
-import { editUndoably, open, useDocument } from "./store.ts";
+import { currentWork } from "./position.ts";
+import { editUndoably, open } from "./store.ts";
 import { makeBlank, warnOfOtherVersion } from "./work.ts";
 
 export function saveDocument(): void {
-  const { document } = useDocument.getState();
-  download("mlir-explorer.json", encodeSaved({ document, step: chosenStepId() }));
+  download("mlir-explorer.json", encodeSaved(currentWork()));
 }
 
 async function read(file: File): Promise<{ name: string; text: string }> {

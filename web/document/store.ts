@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { applyFix, type Document, type Fix } from "#client";
 import { dismiss, notify } from "../app/notices.ts";
+import { useView } from "../app/view.ts";
 import { makeBlank, type Work } from "./work.ts";
 
 interface State {
@@ -19,6 +20,10 @@ export const useDocument = create<State>(() => ({
   opened: blank,
   replaced: [],
 }));
+
+useDocument.subscribe(({ opened }, previous) => {
+  if (opened !== previous.opened) useView.setState(opened.view ?? {}, true);
+});
 
 export function startWith(work: Work): void {
   useDocument.setState({ document: work.document, opened: work });

@@ -9,8 +9,8 @@ const files = import.meta.glob<string>("../../examples/*.mlir", {
 
 export const examples = Object.entries(files).map(([path, text]) => {
   const name = path.slice(path.lastIndexOf("/") + 1, -".mlir".length);
-  const { title, topic, about, outcome, document } = parseExample(name, text);
-  const work: Work = { document, step: null, about: { title, text: about } };
+  const { title, topic, about, outcome, document, step, view } = parseExample(name, text);
+  const work: Work = { document, step, view, about: { title, text: about } };
   return { name, title, topic, about, outcome, work };
 });
 

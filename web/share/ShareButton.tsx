@@ -2,7 +2,7 @@ import "./share.css";
 import { Download, Link } from "lucide-react";
 import { encodeLink } from "#client/link.ts";
 import { saveDocument } from "../document/files.ts";
-import { useDocument } from "../document/store.ts";
+import { currentWork } from "../document/position.ts";
 import { selectedStepId } from "../run/selection.ts";
 import { Answer } from "../ui/Answer.tsx";
 import { formatCount, plural } from "../ui/format.ts";
@@ -19,8 +19,7 @@ const PLACES = [
 ];
 
 async function makeLink(): Promise<{ url: string; copied: boolean }> {
-  const { document } = useDocument.getState();
-  const url = `${pageUrl()}#${await encodeLink({ document, step: selectedStepId() })}`;
+  const url = `${pageUrl()}#${await encodeLink({ ...currentWork(), step: selectedStepId() })}`;
   if (url.length > MAX_URL_LENGTH)
     throw new Error(`at ${plural(url.length, "character")} it is too long for a browser to open.`);
   return { url, copied: await tryToCopy(url) };
