@@ -1,0 +1,134 @@
+#pragma once
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Operation.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Runs verified IR as it stands, without lowering it. The machine is little
+/// endian, and its indices and pointers have 64 bits. docs/evaluator.md says
+/// what is covered.
+namespace explorer::evaluate {
+
+/// An integer, index or pointer, or the bits of a float.
+struct Element {
+  llvm::APInt bits;
+  /// False for poison, for what was never written, and for whatever is computed
+  /// from those. `bits` is then only one of the values that it might have.
+  bool defined = true;
+};
+
+/// A value, flattened.
+///
+///   scalar, pointer     one element
+///   vector, tensor      its elements, in row-major order
+///   LLVM struct, array  the elements of each member in turn
+///   ranked memref       allocated pointer, aligned pointer, offset, sizes,
+///                       strides
+///   unranked memref     rank, pointer to a ranked descriptor
+///
+/// So a memref has the elements of the struct that it is lowered to, and each
+/// is one argument of a lowered function.
+struct Datum {
+  mlir::Type type;
+  std::vector<Element> elements;
+  /// The sizes of a tensor. Other types say their own.
+  llvm::SmallVector<int64_t> shape;
+};
+
+/// A piece of output. Lowering a print does not change its numbers' texts.
+struct Printed {
+  std::string text;
+  /// Null unless the piece is a number. An undefined one reads "undefined".
+  mlir::Type type;
+  Element number;
+  /// It tells where a buffer lies, which a right transformation may change.
+  bool incidental = false;
+};
+
+enum class Status { Returned, Undefined, Unsupported, OverBudget };
+
+/// The kinds of undefined behaviour.
+enum class Fault {
+  None,
+  OutOfBounds,
+  UseAfterFree,
+  UseAfterScope,
+  InvalidFree,
+  WriteToConstant,
+  DivisionByZero,
+  DivisionOverflow,
+  /// A branch, address, size or divisor depends on an undefined value.
+  UndefinedValue,
+  ShapeMismatch,
+  /// Such as a step of zero, or a negative size.
+  InvalidOperand,
+  FailedAssertion,
+  Unreachable,
+};
+
+/// Such as "out-of-bounds".
+llvm::StringRef nameOf(Fault fault);
+
+struct Outcome {
+  Status status = Status::Returned;
+  Fault fault = Fault::None;
+  /// Unless it returned: the innermost op that was running, and why it stopped.
+  mlir::Operation *op = nullptr;
+  std::string reason;
+  std::vector<Datum> results;
+  /// All that was printed, whatever the status.
+  std::vector<Printed> printed;
+  uint64_t steps = 0;
+};
+
+struct Budget {
+  /// For each call. A step is about one scalar op or one element of a larger
+  /// one, and takes a few nanoseconds.
+  uint64_t steps = 200'000'000;
+  /// Of buffers, tensors and output that are alive at once.
+  uint64_t bytes = uint64_t{256} << 20;
+};
+
+class Machine;
+
+/// A memory, and the functions that have been prepared to run on it. The IR
+/// must outlive it, unchanged.
+class Evaluator {
+public:
+  explicit Evaluator(Budget budget = {});
+  ~Evaluator();
+
+  /// Runs a func.func or an llvm.func. Arguments are matched to its parameters
+  /// by their elements, not by `type`. Memory and globals stay as it leaves
+  /// them.
+  Outcome call(mlir::Operation *function, llvm::ArrayRef<Datum> arguments);
+  /// Empties the memory and restores the globals. This is quicker than a new
+  /// evaluator, which prepares each function again.
+  void reset();
+  void setBudget(Budget budget);
+
+  // What follows gives nothing, or false, if a type is not covered, the budget
+  // is spent, or the memory is not there.
+
+  /// The address of new, undefined bytes, which the program may free.
+  std::optional<uint64_t> allocate(uint64_t bytes);
+  /// One value at an address, laid out as LLVM would. Not for tensors.
+  std::optional<Datum> load(uint64_t address, mlir::Type type);
+  bool store(uint64_t address, const Datum &value);
+
+  /// A new memref of that type, with the shape and elements of a tensor. Static
+  /// strides and offset are kept, and dynamic ones are the most compact.
+  std::optional<Datum> makeBuffer(mlir::MemRefType type, const Datum &contents);
+  /// What a memref holds, as a tensor. To read a lowered descriptor, give it
+  /// the memref's type.
+  std::optional<Datum> readBuffer(const Datum &memref);
+
+private:
+  std::unique_ptr<Machine> machine;
+};
+
+} // namespace explorer::evaluate
