@@ -3,6 +3,7 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -93,6 +94,16 @@ struct Budget {
   uint64_t bytes = uint64_t{256} << 20;
 };
 
+/// What `vector.vscale` gives. A scalable dimension is that many times as long.
+constexpr int64_t vscale = 2;
+
+/// Stands in for a call to a function that has no body and is not of the
+/// runtime, or for an unregistered op without regions or successors. The
+/// results come with their types. False means that the op is not supported.
+using Foreign =
+    std::function<bool(mlir::Operation *op, llvm::ArrayRef<Datum> operands,
+                       llvm::MutableArrayRef<Datum> results)>;
+
 class Machine;
 
 /// A memory, and the functions that have been prepared to run on it. The IR
@@ -110,6 +121,8 @@ public:
   /// evaluator, which prepares each function again.
   void reset();
   void setBudget(Budget budget);
+  /// It may use all of the evaluator but `call` and `reset`.
+  void setForeign(Foreign foreign);
 
   // What follows gives nothing, or false, if a type is not covered, the budget
   // is spent, or the memory is not there.
@@ -126,6 +139,8 @@ public:
   /// What a memref holds, as a tensor. To read a lowered descriptor, give it
   /// the memref's type.
   std::optional<Datum> readBuffer(const Datum &memref);
+  /// Where a memref.global or an llvm.mlir.global lies.
+  std::optional<uint64_t> addressOf(mlir::Operation *global);
 
 private:
   std::unique_ptr<Machine> machine;
