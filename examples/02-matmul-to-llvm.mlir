@@ -3,7 +3,8 @@
 // about: A whole compiler in one schedule. It tiles a matmul followed by a ReLU, fuses them into
 //   one loop nest, turns each tile into vector ops, gives the tensors buffers, and lowers what is
 //   left to the LLVM dialect. Hide the unchanged steps to see the outline of it, and watch the
-//   dialects come and go in the op counts.
+//   dialects come and go in the op counts. Then select the whole run and choose LLVM IR, where the
+//   tiles have become arithmetic on `<8 x float>`.
 // flags: --transform-interpreter --convert-vector-to-scf --convert-linalg-to-loops
 //   --expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
 //   --convert-to-llvm --reconcile-unrealized-casts

@@ -73,6 +73,18 @@ describe("what the explanations promise:", () => {
     expect(steps.filter((step) => step.changed).length).toBeGreaterThanOrEqual(4);
   });
 
+  test("the first unroll leaves no loop with a factor of 8, and two with 3", async () => {
+    const { document, output } = await runNamed("01-unroll-a-loop");
+    expect(output?.match(/memref\.store/g)).toHaveLength(2);
+    const loopsWith = async (factor: number): Promise<number> => {
+      const schedule = document.schedule.replace("factor = 2", `factor = ${factor}`);
+      return (
+        ((await finishedRun({ ...document, schedule })).output ?? "").split("scf.for").length - 1
+      );
+    };
+    expect([await loopsWith(8), await loopsWith(3)]).toEqual([0, 2]);
+  });
+
   test("the lowered matmul is vectorized, and translates to LLVM IR", async () => {
     const { output } = await runNamed("02-matmul-to-llvm");
     const { stdout } = nativeTool("mlir-translate", ["--mlir-to-llvmir"], output ?? "");

@@ -2,7 +2,7 @@ import { Moon, Sun } from "lucide-react";
 import { useLayoutEffect } from "react";
 import { IconButton } from "../ui/IconButton.tsx";
 import { useMedia } from "../ui/useMedia.ts";
-import { prefer, usePreferences } from "./preferences.ts";
+import { switchTheme, usePreferences } from "./preferences.ts";
 
 export function ThemeToggle() {
   const system = useMedia("(prefers-color-scheme: dark)") ? "dark" : "light";
@@ -15,7 +15,7 @@ export function ThemeToggle() {
     <IconButton
       icon={other === "dark" ? Moon : Sun}
       label={`Switch to the ${other} theme`}
-      onClick={() => prefer({ theme: other === system ? null : other })}
+      onClick={switchTheme}
     />
   );
 }

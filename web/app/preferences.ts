@@ -1,5 +1,6 @@
-import { create } from "zustand";
+import { create, type StoreApi, type UseBoundStore } from "zustand";
 import { persist } from "zustand/middleware";
+import { isEmbedded } from "../embed/embedded.ts";
 
 interface Preferences {
   /** Null follows the system. */
@@ -8,11 +9,11 @@ interface Preferences {
   hideUnchanged: boolean;
 }
 
-export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: null, split: false, hideUnchanged: false }), {
-    name: "mlir-explorer:preferences",
-  }),
-);
+const defaults = (): Preferences => ({ theme: null, split: false, hideUnchanged: false });
+
+export const usePreferences: UseBoundStore<StoreApi<Preferences>> = isEmbedded
+  ? create(defaults)
+  : create<Preferences>()(persist(defaults, { name: "mlir-explorer:preferences" }));
 
 export function prefer(change: Partial<Preferences>): void {
   try {
@@ -20,4 +21,10 @@ export function prefer(change: Partial<Preferences>): void {
   } catch {
     // The change is made but not stored. The autosave is what reports storage that is full.
   }
+}
+
+export function switchTheme(): void {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const other = (usePreferences.getState().theme ?? system) === "dark" ? "light" : "dark";
+  prefer({ theme: other === system ? null : other });
 }

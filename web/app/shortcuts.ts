@@ -1,13 +1,24 @@
-import { pickFiles, saveDocument } from "../document/files.ts";
-import { selectNextChange } from "../run/selection.ts";
-import { runNow, stopRun } from "../run/store.ts";
+import { COMMANDS } from "../palette/commands.ts";
 
-const WITH_MODIFIER: Record<string, () => void> = {
-  Enter: runNow,
-  ".": stopRun,
-  s: saveDocument,
-  o: pickFiles,
-};
+/** As the table of commands spells it. */
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // Which signs take Shift depends on the keyboard.
+  const isSign = /^[^a-z]$/i.test(key);
+  return [(ctrlKey || metaKey) && "Mod", shiftKey && !isSign && "Shift", altKey && "Alt"]
+    .filter(Boolean)
+    .concat(key.length === 1 ? key.toUpperCase() : key)
+    .join("+");
+}
+
+function runCommand(event: KeyboardEvent): boolean {
+  const name = nameOf(event);
+  const isTyped =
+    name.length === 1 && (event.target as Element).closest("input, textarea, select, .cm-editor");
+  const command = COMMANDS.find(({ keys, within }) => !within && keys?.includes(name));
+  if (isTyped || !command?.run) return false;
+  if (command.when?.() ?? true) command.run();
+  return true;
+}
 
 /** With the focus on nothing that uses them, the arrow keys belong to the timeline. */
 function lendToTimeline({ key, target }: KeyboardEvent): boolean {
@@ -21,11 +32,8 @@ function lendToTimeline({ key, target }: KeyboardEvent): boolean {
 
 /** The keys that work wherever the focus is. */
 export function onShortcut(event: KeyboardEvent): void {
-  const modified = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
-  const action = modified ? WITH_MODIFIER[event.key] : undefined;
-  if (action) action();
-  else if (event.key === "F8") selectNextChange(event.shiftKey ? -1 : 1);
-  else if (!lendToTimeline(event)) return;
+  // A browser that fills in a field sends an event without a key.
+  if (!event.key || !(runCommand(event) || lendToTimeline(event))) return;
   event.preventDefault();
   event.stopPropagation();
 }

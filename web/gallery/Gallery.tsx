@@ -1,30 +1,43 @@
 import "./gallery.css";
 import { ChevronDown } from "lucide-react";
-import { useState } from "react";
-import { open } from "../document/store.ts";
+import { type FormEvent, useState } from "react";
+import { matching } from "../app/matching.ts";
 import { FilterField } from "../ui/FilterField.tsx";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 import { Prose } from "../ui/Prose.tsx";
-import { examples } from "./examples.ts";
+import { examples, openExample } from "./examples.ts";
 
 function ExampleList() {
   const [search, setSearch] = useState("");
-  const found = examples.filter(({ title, topic, about }) =>
-    `${title} ${topic} ${about}`.toLowerCase().includes(search.trim().toLowerCase()),
+  const found = matching(examples, search, ({ topic, about, outcome, work: { document } }) =>
+    [topic, about, outcome, document.flags, document.payload, document.schedule].join(" "),
   );
+  const openFirst = (event: FormEvent<HTMLElement>): void => {
+    event.preventDefault();
+    event.currentTarget.parentElement?.querySelector<HTMLElement>(".menu-item")?.click();
+  };
   return (
     <div className="gallery">
-      <FilterField label="Search the examples" value={search} onChange={setSearch} />
+      <form onSubmit={openFirst}>
+        <FilterField
+          label="Search the examples"
+          placeholder="Search by topic, op or pass"
+          value={search}
+          onChange={setSearch}
+        />
+      </form>
       {[...Map.groupBy(found, (example) => example.topic)].map(([topic, members]) => (
         <section key={topic}>
           <h3>{topic}</h3>
-          {members.map(({ name, title, about, outcome, work }) => (
-            <MenuItem key={name} onSelect={() => open(work, `Opened “${title}”`)}>
+          {members.map((example) => (
+            <MenuItem key={example.name} onSelect={() => openExample(example)}>
               <span className="grow">
-                <strong>{title}</strong>{" "}
-                {outcome !== "ok" && <span className="tag tone-error">{outcome}</span>}
+                <strong>{example.title}</strong>{" "}
+                {example.outcome !== "ok" && (
+                  <span className="tag tone-error">{example.outcome}</span>
+                )}
                 <span className="gallery-about">
-                  <Prose text={about} />
+                  <Prose text={example.about} />
                 </span>
               </span>
             </MenuItem>

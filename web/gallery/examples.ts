@@ -1,4 +1,5 @@
 import { parseExample } from "../../examples/parse.ts";
+import { open } from "../document/store.ts";
 import type { Work } from "../document/work.ts";
 
 const files = import.meta.glob<string>("../../examples/*.mlir", {
@@ -16,3 +17,7 @@ export const examples = Object.entries(files).map(([path, text]) => {
 
 /** What a first visit opens on. The examples are in the order of their numbered names. */
 export const firstExample = examples[0]?.work as Work;
+
+export function openExample({ title, work }: (typeof examples)[number]): void {
+  open(work, `Opened “${title}”`);
+}

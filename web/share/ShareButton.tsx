@@ -1,59 +1,100 @@
 import "./share.css";
-import { Download, Link } from "lucide-react";
-import { encodeLink } from "#client/link.ts";
+import { Check, Download, Link, X } from "lucide-react";
+import { useCallback, useEffect } from "react";
 import { saveDocument } from "../document/files.ts";
-import { currentWork } from "../document/position.ts";
-import { selectedStepId } from "../run/selection.ts";
 import { Answer } from "../ui/Answer.tsx";
+import { Choices } from "../ui/Choices.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Popover } from "../ui/Popover.tsx";
-import { tryToCopy } from "../ui/transfer.ts";
+import { download, tryToCopy } from "../ui/transfer.ts";
 import { useQuery } from "../ui/useQuery.ts";
-import { pageUrl } from "./links.ts";
+import { FORMS, type FormName, useForm } from "./forms.ts";
 
-/** Firefox's limit, the lower among the browsers. */
-const MAX_URL_LENGTH = 2 ** 20;
-const PLACES = [
-  { name: "a GitHub comment", limit: 65_536 },
-  { name: "a Discord message", limit: 2000 },
-];
+const NOUNS = { link: "link", markdown: "Markdown", embed: "embed code" };
+/** A field with more than this takes seconds to lay out. */
+const MAX_SHOWN_LENGTH = 2 ** 20;
 
-async function makeLink(): Promise<{ url: string; copied: boolean }> {
-  const url = `${pageUrl()}#${await encodeLink({ ...currentWork(), step: selectedStepId() })}`;
-  if (url.length > MAX_URL_LENGTH)
-    throw new Error(`at ${plural(url.length, "character")} it is too long for a browser to open.`);
-  return { url, copied: await tryToCopy(url) };
+function Lengths({ form, length }: { form: FormName; length: number }) {
+  return (
+    <ul className="share-limits" aria-label="Limits">
+      {FORMS[form].places.map(({ name, limit }) => (
+        <li key={name} className={length > limit ? "tone-warning" : undefined}>
+          {length > limit ? <X /> : <Check className="tone-ok" />}
+          <span className="grow">
+            {length > limit ? "It is too long for" : "It fits in"} a {name}
+          </span>
+          <span className="muted">limit {formatCount(limit)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Made({ form, text, copied }: { form: FormName; text: string; copied: boolean }) {
+  const { label, about, places } = FORMS[form];
+  const Field = form === "link" ? "input" : "textarea";
+  return (
+    <>
+      <p className="share-status" role="status">
+        <strong>{copied ? `${label} copied` : `Copy this ${NOUNS[form]}`}</strong>
+        <span className="muted">{plural(text.length, "character")}</span>
+      </p>
+      {text.length <= MAX_SHOWN_LENGTH && (
+        <Field
+          className="field"
+          aria-label={label}
+          readOnly
+          value={text}
+          onFocus={(event) => event.target.select()}
+        />
+      )}
+      <p className="muted">{about}</p>
+      {places.length > 0 && <Lengths form={form} length={text.length} />}
+      {form === "markdown" && places.some(({ limit }) => text.length > limit) && (
+        <button
+          type="button"
+          className="button outlined"
+          onClick={() => download("mlir-explorer.md", text)}
+        >
+          <Download /> Save the Markdown as a file
+        </button>
+      )}
+    </>
+  );
+}
+
+function Shareable({ form }: { form: FormName }) {
+  const query = useQuery(
+    useCallback(
+      async (signal) => {
+        const text = await FORMS[form].make(signal);
+        // The user may have moved on to another form, which the clipboard must then keep.
+        signal.throwIfAborted();
+        return { text, copied: await tryToCopy(text) };
+      },
+      [form],
+    ),
+  );
+  return (
+    <Answer query={query} task={`make the ${NOUNS[form]}`}>
+      {(made) => <Made form={form} {...made} />}
+    </Answer>
+  );
 }
 
 function SharePanel() {
+  const { form } = useForm();
+  // The button itself always copies a link.
+  useEffect(() => () => useForm.setState({ form: "link" }), []);
   return (
     <div className="share">
-      <Answer query={useQuery(makeLink)} task="make a link">
-        {({ url, copied }) => {
-          const tight = PLACES.find(({ limit }) => url.length > limit);
-          return (
-            <>
-              <strong>{copied ? "Link copied" : "Copy this link"}</strong>
-              <input
-                className="field"
-                aria-label="Link"
-                readOnly
-                value={url}
-                onFocus={(event) => event.target.select()}
-              />
-              <p className="muted">
-                Its {plural(url.length, "character")} hold the whole document and the selected step.
-                No server stores anything.
-              </p>
-              {tight && (
-                <p className="tone-warning">
-                  It is too long for {tight.name}, which takes {formatCount(tight.limit)}.
-                </p>
-              )}
-            </>
-          );
-        }}
-      </Answer>
+      <Choices
+        label="Share as"
+        options={{ link: "Link", markdown: "Markdown", embed: "Embed" }}
+        value={form}
+        onChange={(form) => useForm.setState({ form })}
+      />
+      <Shareable key={form} form={form} />
       <button type="button" className="button outlined" onClick={saveDocument}>
         <Download /> Save as a file instead
       </button>
@@ -68,7 +109,7 @@ export function ShareButton() {
     </>
   );
   return (
-    <Popover label="Share" face={face} buttonClass="primary" width={360}>
+    <Popover label="Share" face={face} buttonClass="primary" width={380}>
       <SharePanel />
     </Popover>
   );

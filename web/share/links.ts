@@ -3,10 +3,11 @@ import { whileBusy } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
 import { open, startWith, useDocument } from "../document/store.ts";
 import { warnOfOtherVersion } from "../document/work.ts";
+import { isEmbedded } from "../embed/embedded.ts";
 import { firstExample } from "../gallery/examples.ts";
 import { errorText } from "../ui/format.ts";
 
-export function pageUrl(): string {
+function pageUrl(): string {
   return location.href.replace(/#.*/s, "");
 }
 
@@ -21,6 +22,7 @@ async function openLink(): Promise<void> {
     const shared = await decodeLink(hash.slice(1));
     const { document } = useDocument.getState();
     const nothingToLose =
+      isEmbedded ||
       document === firstExample.document ||
       JSON.stringify(document) === JSON.stringify(shared.document);
     if (nothingToLose) startWith(shared);
@@ -30,7 +32,8 @@ async function openLink(): Promise<void> {
     warnOfOtherVersion(shared.mlirVersion);
   } catch (error) {
     forgetLink();
-    notify({ topic: "link", text: `${errorText(error)} Your work is unchanged.`, problem: true });
+    const text = `${errorText(error)}${isEmbedded ? "" : " Your work is unchanged."}`;
+    notify({ topic: "link", text, problem: true });
   }
 }
 
