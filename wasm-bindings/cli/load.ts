@@ -1,5 +1,7 @@
 import { type Document, makeDocument } from "../client/document.ts";
 import type { Engine } from "../client/engine.ts";
+import { encodeLink } from "../client/link.ts";
+import { createNodeEngine } from "../client/node.ts";
 import { decodeSaved, isSaved } from "../client/saved.ts";
 import { type Arguments, numberOption, UsageError } from "./arguments.ts";
 import { declaredPaths, filesAt, readInput } from "./files.ts";
@@ -10,20 +12,45 @@ function quote(arg: string): string {
   return /^[\w=.,/:+@-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
 }
 
+/** `--irdl-file NAME` becomes `--irdl-file=NAME`, lest the name be taken for the input. */
+function attachFileNames(args: string[]): string[] {
+  const takesFile = (arg = ""): boolean => /^--?irdl-file$/.test(arg);
+  return args.flatMap((arg, at) => {
+    if (takesFile(args[at - 1])) return [];
+    return takesFile(arg) && at + 1 < args.length ? `${arg}=${args[at + 1]}` : arg;
+  });
+}
+
+/** Parts `FILE [flags]`. */
+export function inputOf(args: Arguments): { file: string; flags: string[] } {
+  const rest = attachFileNames(args.rest);
+  const file = rest.find((arg) => arg === "-" || !arg.startsWith("-"));
+  if (file === undefined) throw new UsageError("No input file was given");
+  return { file, flags: rest.toSpliced(rest.indexOf(file), 1) };
+}
+
 /** The document that `FILE [flags] [--schedule FILE] [--chunk N]` describes. */
 export async function loadDocument(engine: Engine, args: Arguments): Promise<Document> {
-  const file = args.rest.find((arg) => arg === "-" || !arg.startsWith("-"));
-  if (file === undefined) throw new UsageError("No input file was given");
-  const flags = args.rest.toSpliced(args.rest.indexOf(file), 1);
+  const { file, flags } = inputOf(args);
+  const schedule = args.options.get("schedule");
+  if (file === "-" && schedule === "-")
+    throw new UsageError("Standard input can be the payload or the schedule, not both");
   const read = async (path: string): Promise<string> => engine.importFile(await readInput(path));
 
   const payload = await read(file);
   const document = isSaved(payload) ? decodeSaved(payload).document : makeDocument({ payload });
   if (flags.length > 0) document.flags = flags.map(quote).join(" ");
-  const schedule = args.options.get("schedule");
   if (schedule !== undefined) document.schedule = await read(schedule);
   document.chunk = numberOption(args, "chunk") ?? document.chunk;
   for (const name of filesAt(declaredPaths(flags)))
     document.files.push({ name, text: await read(name) });
   return document;
+}
+
+/** The fragment of a link to that document, with `--step` selected. */
+export async function loadLink(args: Arguments): Promise<string> {
+  const step = numberOption(args, "step");
+  const engine = createNodeEngine();
+  const document = await loadDocument(engine, args).finally(() => engine.dispose());
+  return encodeLink({ document, step });
 }

@@ -1,28 +1,36 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 import { UsageError } from "./arguments.ts";
+import { type Command, commands } from "./commands.ts";
+import { commandHelp, generalHelp } from "./help.ts";
+import { harmless } from "./terminal.ts";
 
-const HELP = `Usage: mlir-explorer COMMAND
+const isHelp = (arg: string): boolean => arg === "--help" || arg === "-h";
 
-  opt FILE [mlir-opt flags]
-      Print what mlir-opt prints, and exit as it does.
-  trace FILE [flags] [--schedule FILE] [--chunk N] [--timeout SECONDS] [--step ID [--patterns]]
-      Print the run's outcome, output, diagnostics and steps as JSON.
-  link FILE [flags] [--schedule FILE] [--chunk N] [--step ID] [--base URL]
-      Print a permalink that opens the document in the page.
-  serve [--port N]
-      Serve the page on this machine.
+function find(name: string): Command {
+  const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
+  if (command) return command;
+  throw new UsageError(`${name ? `unknown command '${name}'` : "no command"}\n\n${generalHelp()}`);
+}
 
-FILE may be - for standard input.
-`;
+async function version(): Promise<string> {
+  const { default: manifest } = await import("../../package.json", { with: { type: "json" } });
+  const { MLIR_VERSION } = await import("../client/document.ts");
+  return `mlir-explorer ${manifest.version} (MLIR ${MLIR_VERSION})\n`;
+}
 
-/** Each returns its exit status. They are loaded on demand, to start sooner. */
-const commands: Record<string, () => Promise<(args: string[]) => Promise<number>>> = {
-  opt: async () => (await import("./opt.ts")).opt,
-  trace: async () => (await import("./trace.ts")).trace,
-  link: async () => (await import("./link.ts")).link,
-  serve: async () => (await import("./serve.ts")).serve,
-};
+async function main([name = "", ...args]: string[]): Promise<number> {
+  if (name === "--version" || name === "-V") {
+    process.stdout.write(await version());
+  } else if (name === "help" || isHelp(name)) {
+    process.stdout.write(args[0] ? commandHelp(args[0], find(args[0])) : generalHelp());
+  } else if (args.some(isHelp) && !("--help" in find(name).options)) {
+    process.stdout.write(commandHelp(name, find(name)));
+  } else {
+    return (await find(name).load())(args);
+  }
+  return 0;
+}
 
 // A run calls few of the engine's functions, so the rest need not be checked.
 setFlagsFromString("--wasm-lazy-validation");
@@ -32,18 +40,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-const [name = "", ...args] = process.argv.slice(2);
-const load = Object.hasOwn(commands, name) ? commands[name] : undefined;
-if (name === "--help" || name === "-h") {
-  process.stdout.write(HELP);
-} else if (!load) {
-  process.stderr.write(`${name ? `mlir-explorer: unknown command '${name}'\n\n` : ""}${HELP}`);
-  process.exitCode = 2;
-} else {
-  try {
-    process.exitCode = await (await load())(args);
-  } catch (error) {
-    process.stderr.write(`mlir-explorer: ${(error as Error).message}\n`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
-  }
-}
+process.exitCode = await main(process.argv.slice(2)).catch((error: Error) => {
+  process.stderr.write(`mlir-explorer: ${harmless(error.message).trimEnd()}\n`);
+  return error instanceof UsageError ? 2 : 1;
+});

@@ -3,7 +3,7 @@ import type { Point, SurveyItem } from "../client/protocol.ts";
 import type { Run } from "../client/run.ts";
 import type { Diagnostic, Outcome, Step } from "../client/trace.ts";
 
-type Surveyed = Extract<SurveyItem, { type: "step" }>;
+export type Surveyed = Extract<SurveyItem, { type: "step" }>;
 
 export interface Report {
   outcome: Outcome;
@@ -90,14 +90,26 @@ async function surveyOf(run: Run, items: SurveyItem[]): Promise<void> {
   await run.replays.survey((item) => items.push(item));
 }
 
+export interface Survey extends Pick<Report, "unobserved"> {
+  items: SurveyItem[];
+  /** By step. */
+  surveyed: Map<number, Surveyed>;
+}
+
 /** Waits for the run to finish. */
-export async function reportOn(run: Run): Promise<Report> {
+export async function survey(run: Run): Promise<Survey> {
   const items: SurveyItem[] = [];
   const unobserved: string[] = [];
   await observe({ unobserved }, "validity", surveyOf(run, items));
   const surveyed = new Map(
     items.filter((item) => item.type === "step").map((item) => [item.id, item]),
   );
+  return { items, surveyed, unobserved };
+}
+
+/** Waits for the run to finish. */
+export async function reportOn(run: Run): Promise<Report> {
+  const { items, surveyed, unobserved } = await survey(run);
   return {
     outcome: run.outcome,
     output: run.output,

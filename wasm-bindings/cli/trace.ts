@@ -1,27 +1,53 @@
 import type { Engine } from "../client/engine.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "../client/limits.ts";
 import { createNodeEngine } from "../client/node.ts";
-import { numberOption, takeOptions } from "./arguments.ts";
+import type { Run } from "../client/run.ts";
+import { type Arguments, numberOption, takeOptions } from "./arguments.ts";
 import { TooLargeError } from "./files.ts";
-import { DOCUMENT_OPTIONS, loadDocument } from "./load.ts";
+import { DOCUMENT_OPTIONS, inputOf, loadDocument } from "./load.ts";
 import { addStep, failedReport, type Report, reportOn } from "./report.ts";
 
-async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
-  const args = takeOptions(given, [...DOCUMENT_OPTIONS, "timeout", "step"], ["patterns"]);
+function parse(given: string[]): Arguments {
+  return takeOptions(given, [...DOCUMENT_OPTIONS, "timeout", "step"], ["patterns", "text"]);
+}
+
+async function start(engine: Engine, args: Arguments): Promise<Run> {
   const timeout = numberOption(args, "timeout", "positive") ?? DEFAULT_TIMEOUT_SECONDS;
+  return engine.run(await loadDocument(engine, args), timeout);
+}
+
+async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
+  const args = parse(given);
   const step = numberOption(args, "step");
-  const run = engine.run(await loadDocument(engine, args), timeout);
+  const run = await start(engine, args);
   const report = await reportOn(run);
   if (step !== null) await addStep(report, run, step, args.options.has("patterns"));
   return report;
 }
 
-export async function trace(args: string[]): Promise<number> {
-  const engine = createNodeEngine();
-  const report = await runAndReport(engine, args).catch((error: Error) =>
+async function traceAsJson(engine: Engine, given: string[]): Promise<number> {
+  const report = await runAndReport(engine, given).catch((error: Error) =>
     failedReport(error instanceof TooLargeError ? "refused" : "error", error.message),
   );
-  engine.dispose();
   process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
   return report.outcome === "ok" ? 0 : 1;
+}
+
+async function traceAsText(engine: Engine, given: string[]): Promise<number> {
+  const args = parse(given);
+  const step = numberOption(args, "step");
+  const run = await start(engine, args);
+  const { printTrace } = await import("./text.ts");
+  const paths = new Map([
+    ["payload", inputOf(args).file],
+    ["schedule", args.options.get("schedule") ?? "schedule"],
+  ]);
+  await printTrace(run, { step, patterns: args.options.has("patterns"), paths });
+  return run.outcome === "ok" ? 0 : 1;
+}
+
+export function trace(args: string[]): Promise<number> {
+  const engine = createNodeEngine();
+  const print = args.includes("--text") ? traceAsText : traceAsJson;
+  return print(engine, args).finally(() => engine.dispose());
 }

@@ -1,0 +1,64 @@
+export interface Command {
+  /** What follows the command's name. */
+  usage: string;
+  summary: string;
+  /** Each option as it is written, and its meaning. */
+  options: Record<string, string>;
+  /** Commands are loaded on demand, to start sooner. Each returns its exit status. */
+  load(): Promise<(args: string[]) => Promise<number>>;
+}
+
+const documentOptions = {
+  "--schedule FILE": "A separate Transform schedule",
+  "--chunk N": "Only that // ----- chunk, from 0",
+};
+const selectedStep = { "--step ID": "The step to select" };
+const port = { "--port N": "By default 4380, or else any free one" };
+
+export const commands: Record<string, Command> = {
+  open: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Open a file in the page, served on this machine",
+    options: {
+      ...documentOptions,
+      ...selectedStep,
+      ...port,
+      "--no-browser": "Only print the URL",
+    },
+    load: async () => (await import("./open.ts")).open,
+  },
+  trace: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Print a run's steps, as JSON or as diffs",
+    options: {
+      "--text": "Print each step's diff instead of JSON",
+      ...documentOptions,
+      "--step ID": "Add that step's IR and handles; with --text, print only that step",
+      "--patterns": "With --step, add its patterns and folds",
+      "--timeout SECONDS": "By default 60",
+    },
+    load: async () => (await import("./trace.ts")).trace,
+  },
+  opt: {
+    usage: "[FILE] [mlir-opt flags]",
+    summary: "Print what mlir-opt prints, and exit as it does",
+    options: { "--help": "List mlir-opt's flags and passes" },
+    load: async () => (await import("./opt.ts")).opt,
+  },
+  link: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Print a permalink that holds the document",
+    options: {
+      ...documentOptions,
+      ...selectedStep,
+      "--base URL": "Where the page is hosted; by default, where serve has it",
+    },
+    load: async () => (await import("./link.ts")).link,
+  },
+  serve: {
+    usage: "[options]",
+    summary: "Serve the page on this machine",
+    options: port,
+    load: async () => (await import("./serve.ts")).serve,
+  },
+};

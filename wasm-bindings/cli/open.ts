@@ -1,0 +1,38 @@
+// A link may be longer than a URL or an argument can be, so the page is given a ticket for it.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { createServer } from "node:http";
+import { urlOf } from "./address.ts";
+import { numberOption, takeOptions } from "./arguments.ts";
+import { DOCUMENT_OPTIONS, loadLink } from "./load.ts";
+import { listen, siteFiles } from "./serve.ts";
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
+
+function launchBrowser(url: string): void {
+  const program = process.env.BROWSER || (OPENERS[process.platform] ?? "xdg-open");
+  // Detached, or Ctrl+C would close the browser too.
+  spawn(program, [url], { detached: true, stdio: "ignore" })
+    .on("error", () => process.stderr.write(`${program} did not start. Open the URL yourself.\n`))
+    .unref();
+}
+
+export async function open(given: string[]): Promise<number> {
+  const args = takeOptions(given, [...DOCUMENT_OPTIONS, "step", "port"], ["no-browser"]);
+  const files = siteFiles();
+  const link = await loadLink(args);
+  const [printed, launched] = [`open-${randomUUID()}`, `open-${randomUUID()}`];
+  const tickets = new Set([printed, launched]);
+  const server = createServer((request, response) => {
+    const ticket = request.url?.slice(1) ?? "";
+    if (!tickets.has(ticket)) return files(request, response);
+    // Other users of this machine can read a browser's arguments.
+    if (ticket === launched) tickets.delete(ticket);
+    response.writeHead(200, { "Content-Type": "text/plain", "Cache-Control": "no-store" });
+    response.end(link);
+  });
+  const url = urlOf(await listen(server, numberOption(args, "port")));
+  process.stdout.write(`MLIR Explorer is at ${url}#${printed}\n`);
+  if (!args.options.has("no-browser")) launchBrowser(`${url}#${launched}`);
+  return 0;
+}

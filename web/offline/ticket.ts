@@ -1,0 +1,12 @@
+// `mlir-explorer open` gives the page a ticket for a link, which may be longer than a URL can be.
+
+export function isTicket(fragment: string): boolean {
+  return /^open-[0-9a-f-]{36}$/.test(fragment);
+}
+
+/** The link's fragment, from the command that serves this page. */
+export async function redeem(ticket: string): Promise<string> {
+  const response = await fetch(`./${ticket}`).catch(() => undefined);
+  if (response?.ok) return response.text();
+  throw new Error("This file is no longer being served. Run mlir-explorer open again.");
+}
