@@ -1,23 +1,32 @@
 import { statSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { glueWithoutUrl } from "../scripts/bundle/glue.ts";
+import { Notices } from "../scripts/bundle/notices.ts";
+import { packEngine } from "../scripts/bundle/pack.ts";
+import { emitNotices, emitServiceWorker } from "../scripts/bundle/site.ts";
 
 const sizeOf = (name: string): number =>
   statSync(new URL(`../build/engine/${name}.wasm`, import.meta.url)).size;
 
-export default defineConfig({
-  root: import.meta.dirname,
-  base: "./",
-  plugins: [react()],
-  define: {
-    // Content-Length gives the compressed size, but progress is counted after decompression.
-    ENGINE_BYTES: { engine: sizeOf("engine"), starter: sizeOf("starter") },
-  },
-  worker: { format: "es" },
-  build: {
-    outDir: "../build/site",
-    emptyOutDir: true,
-    reportCompressedSize: false,
-    chunkSizeWarningLimit: 1000,
-  },
+export default defineConfig(({ mode }) => {
+  const hasWasm = mode !== "native";
+  const notices = new Notices();
+  const forWasm = [{ name: "pack-engine", buildStart: packEngine }, emitServiceWorker()];
+  return {
+    root: import.meta.dirname,
+    base: "./",
+    plugins: [react(), notices.collect(), emitNotices(notices, hasWasm), hasWasm ? forWasm : []],
+    define: {
+      // Content-Length gives the compressed size, but progress is counted after decompression.
+      ENGINE_BYTES: hasWasm ? { engine: sizeOf("engine"), starter: sizeOf("starter") } : {},
+    },
+    worker: { format: "es", plugins: () => [glueWithoutUrl, notices.collect()] },
+    build: {
+      outDir: "../build/site",
+      emptyOutDir: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 1000,
+    },
+  };
 });

@@ -1,12 +1,17 @@
 # shellcheck shell=bash
 # Builds the product in build/. Each function does nothing if it is up to date.
 
+source "${root:?}/scripts/lib/llvm-source.sh"
+source "$root/scripts/lib/bundle.sh"
+
 install_npm_packages() {
   local stamp=${root:?}/node_modules/.installed hash
   hash=$(short_hash <"$root/package-lock.json")
   [[ $(cat "$stamp" 2>/dev/null) == "$hash" ]] && return
   say "Installing the npm packages of package-lock.json in node_modules"
-  quietly npm npm ci --prefix "$root" --no-audit --no-fund
+  # Under `prepare`, npm's own options are inherited, and its scripts would lead back here.
+  quietly npm npm ci --prefix "$root" --no-audit --no-fund --ignore-scripts \
+    --include=dev --global=false --dry-run=false
   echo "$hash" >"$stamp"
 }
 
@@ -42,6 +47,14 @@ copy_if_changed() {
   mv "$2/.new" "$2/${1##*/}"
 }
 
+write_engine_notices() {
+  local notices=$root/build/engine/licenses.txt script=$root/scripts/bundle/engine-notices.ts
+  [[ $notices -nt $script && $notices -nt $root/build/wasm/command ]] && return
+  fetch_llvm_source
+  node "$script" "${llvm_source:?}" "$(em-config EMSCRIPTEN_ROOT)" >"$root/build/wasm/licenses.txt"
+  mv "$root/build/wasm/licenses.txt" "$notices"
+}
+
 build_engine() (
   lock "engine-$(short_hash <<<"$root")"
   find_mlir_wasm
@@ -53,6 +66,7 @@ build_engine() (
     copy_if_changed "$root/build/wasm/wasm-bindings/$file" "$root/build/engine"
   done
   cd "$root" || exit
+  write_engine_notices
   example=$(printf '%s\n' examples/*.mlir | LC_ALL=C sort | sed -n 1p)
   starter=build/engine/starter.wasm
   if [[ build/engine/engine.wasm -nt $starter || $example -nt $starter ]]; then
@@ -62,9 +76,40 @@ build_engine() (
 )
 
 build_site() {
-  local page=$root/build/site/index.html
-  [[ -e $page && -z $(cd "$root" && find web wasm-bindings examples build/engine \
-    package-lock.json -newer "$page" -print -quit) ]] && return
+  is_current build/site/service-worker.js web wasm-bindings examples build/engine scripts/bundle &&
+    return
   say "Building the page"
   quietly vite "$root/node_modules/.bin/vite" build --config "$root/web/vite.config.ts"
+}
+
+# npm builds a git URL in a fresh clone, twice. So the engine of the last package is kept, and
+# a clone with the very same sources takes that.
+build_engine_of_package() (
+  lock package
+  cd "$root" || exit
+  find_mlir_wasm
+  kept=${cache:?}/package-engine/$({
+    echo "$mlir_wasm"
+    find CMakeLists.txt cmake core wasm-bindings scripts examples -type f -print0 |
+      LC_ALL=C sort -z | xargs -0 sha256sum
+  } | short_hash)
+  if [[ -d $kept && ! -d build/wasm ]]; then
+    say "Taking the engine from $kept, which has the same sources"
+    mkdir -p build
+    cp -rp "$kept/engine" build
+    return
+  fi
+  build_engine
+  rm -rf "${kept%/*}"
+  mkdir -p "$kept.partial"
+  cp -rp build/engine "$kept.partial"
+  mv "$kept.partial" "$kept"
+)
+
+build_package() {
+  build_engine_of_package
+  build_site
+  say "Bundling the package"
+  bundle browser
+  quietly types "$root/node_modules/.bin/tsc" -p "$root/wasm-bindings/library"
 }

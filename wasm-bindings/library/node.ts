@@ -1,0 +1,2 @@
+export { createNodeEngine as createEngine } from "../client/node.ts";
+export * from "./common.ts";
