@@ -52,7 +52,7 @@ describe("the example", () => {
   });
 
   const upstreamOnly = examples.filter(
-    ({ document }) => !document.schedule.includes("transform.loop.get_parent_for"),
+    ({ document }) => !/loop\.get_parent_for|apply_patterns\.pdl/.test(document.schedule),
   );
   test.each(upstreamOnly)("$name gives what native mlir-opt gives", async ({ document }) => {
     const run = await finishedRun(document);

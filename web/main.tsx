@@ -6,18 +6,24 @@ import { countInputAsActivity, whileBusy } from "./app/activity.ts";
 import { restoreWork, startAutosave } from "./document/autosave.ts";
 import { acceptDroppedFiles } from "./document/files.ts";
 import { startWith } from "./document/store.ts";
+import { Embed } from "./embed/Embed.tsx";
+import { isEmbedded } from "./embed/embedded.ts";
 import { firstExample } from "./gallery/examples.ts";
 import { startRunning } from "./run/store.ts";
 import { followLinks } from "./share/links.ts";
 
 async function start(): Promise<void> {
   countInputAsActivity();
-  startWith(restoreWork() ?? firstExample);
-  startAutosave();
-  acceptDroppedFiles();
+  if (!isEmbedded) {
+    startWith(restoreWork() ?? firstExample);
+    startAutosave();
+    acceptDroppedFiles();
+  }
   await followLinks();
   startRunning();
-  createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    isEmbedded ? <Embed /> : <App />,
+  );
 }
 
 void whileBusy(start());

@@ -49,7 +49,10 @@ struct LoopExtension : transform::TransformDialectExtension<LoopExtension> {
 
   using Base::Base;
 
-  void init() { registerTransformOps<transform::GetParentForOp>(); }
+  void init() {
+    registerTransformOps<transform::GetParentForOp,
+                         transform::ApplyPdlPatternsOp>();
+  }
 };
 } // namespace
 

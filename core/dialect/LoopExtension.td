@@ -5,6 +5,7 @@ include "mlir/Dialect/Transform/IR/TransformDialect.td"
 include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "mlir/IR/OpBase.td"
+include "mlir/IR/SymbolInterfaces.td"
 
 def GetParentForOp : Op<Transform_Dialect, "loop.get_parent_for",
     [NavigationTransformOpTrait, MemoryEffectsOpInterface,
@@ -36,6 +37,27 @@ def GetParentForOp : Op<Transform_Dialect, "loop.get_parent_for",
       return getAffine() ? "affine.for" : "scf.for";
     }
   }];
+}
+
+def ApplyPdlPatternsOp : Op<Transform_Dialect, "apply_patterns.pdl",
+    [DeclareOpInterfaceMethods<PatternDescriptorOpInterface>, IsolatedFromAbove,
+     NoRegionArguments, NoTerminator, SingleBlock, SymbolTable]> {
+  let summary = "Rewrite patterns that are written in PDL";
+  let description = [{
+    Gives the `pdl.pattern` ops in its body to the `transform.apply_patterns`
+    around it. That applies them greedily, and keeps handles up to date as ops
+    are replaced or erased, which `transform.pdl_match` does not.
+
+    The dialects of the ops that the patterns name are loaded. It is an error
+    for a pattern to name an unknown op, or to call a native constraint or
+    rewrite.
+
+    This op belongs to MLIR Explorer. Stock `mlir-opt` has nothing like it.
+  }];
+
+  let regions = (region SizedRegion<1>:$patterns);
+  let assemblyFormat = "attr-dict-with-keyword $patterns";
+  let hasVerifier = 1;
 }
 
 #endif // EXPLORER_LOOP_EXTENSION

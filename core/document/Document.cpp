@@ -9,6 +9,13 @@ using namespace llvm;
 
 namespace explorer {
 
+StringRef Document::dialect() const {
+  for (const File &file : files)
+    if (file.name == dialectFile)
+      return StringRef(file.text).trim();
+  return {};
+}
+
 bool fromJSON(const json::Value &value, File &file, json::Path path) {
   json::ObjectMapper mapper(value, path);
   return mapper && mapper.map("name", file.name) &&

@@ -7,6 +7,8 @@ namespace explorer {
 /// The names under which MLIR knows the two main sources.
 constexpr llvm::StringLiteral payloadFile = "payload.mlir";
 constexpr llvm::StringLiteral scheduleFile = "schedule.mlir";
+/// The file of the Dialect tab. It is loaded as if by --irdl-file.
+constexpr llvm::StringLiteral dialectFile = "dialect.irdl.mlir";
 
 struct File {
   std::string name;
@@ -20,6 +22,9 @@ struct Document {
   std::string flags;
   std::vector<File> files;
   std::optional<int> chunk;
+
+  /// The text of `dialectFile`, or nothing if that is absent or blank.
+  llvm::StringRef dialect() const;
 };
 
 bool fromJSON(const json::Value &value, File &file, json::Path path);

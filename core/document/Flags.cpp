@@ -7,13 +7,12 @@ using namespace llvm;
 
 namespace explorer {
 
-using Command = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
 /// Splits a line into words, and into commands at any of `separators`. LLVM's
 /// tokenizer will not do: it takes a backslash in single quotes as an escape.
-static std::vector<Command> splitCommands(StringRef line,
-                                          StringRef separators) {
-  std::vector<Command> commands(1);
+static std::vector<Words> splitCommands(StringRef line, StringRef separators) {
+  std::vector<Words> commands(1);
   bool inWord = false;
   auto word = [&]() -> std::string & {
     if (!std::exchange(inWord, true))
@@ -110,7 +109,7 @@ std::optional<std::string> flagsOfRunLine(StringRef text) {
     line += part.str() + " ";
     if (continues)
       continue;
-    for (const Command &command : splitCommands(line, "|;&<>"))
+    for (const Words &command : splitCommands(line, "|;&<>"))
       if (std::optional<std::string> flags = flagsOfCommand(command))
         return flags;
     line.clear();

@@ -82,14 +82,26 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
   if (failed(parseFlags(arguments, listener)))
     return failure();
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
-  if (config.shouldEmitBytecode()) {
+  auto rejectFlags = [&](const Twine &reason) {
     Message message;
-    message.text =
-        "The result is shown as text. For --emit-bytecode, use 'mlir-explorer opt'";
+    message.text = reason.str();
     message.place.source = "flags";
     listener.onMessage(message);
     return failure();
+  };
+  if (config.shouldEmitBytecode())
+    return rejectFlags(
+        "The result is shown as text. For --emit-bytecode, use 'mlir-explorer opt'");
+  if (!document.dialect().empty()) {
+    if (!config.getIrdlFile().empty() && config.getIrdlFile() != dialectFile)
+      return rejectFlags("--irdl-file and the Dialect tab (" + dialectFile +
+                         ") clash: put all dialects in one of them");
+    config.setIrdlFile(dialectFile);
   }
+  verifiesInput = config.shouldVerifyOnParsing();
+  verifiesPasses = config.shouldVerifyPasses();
+  if (isKnownToVerify)
+    config.verifyOnParsing(false).verifyPasses(false);
   if (config.inputSplitMarker().empty() &&
       !findChunks(document.payload).empty())
     config.splitInputFile();

@@ -31,6 +31,11 @@ public:
   Tracer tracer;
   /// Does nothing until it is added to the tracer.
   ChangeDetector changes;
+  /// Set it to skip mlir-opt's verifier, where an earlier run has passed that.
+  bool isKnownToVerify = false;
+  /// Whether the flags leave mlir-opt's verifier on. `run` sets them.
+  bool verifiesInput = true;
+  bool verifiesPasses = true;
 };
 
 /// Registers mlir-opt's flags, once, and returns the heading of its --help.

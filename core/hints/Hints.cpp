@@ -21,9 +21,9 @@ void addHints(Message &message, const Circumstances &where) {
     return;
   noteDumpLog(message, where);
   // The first that applies is the cause; the rest would only guess.
-  for (auto *hint :
-       {hintAtStrayCharacter, hintAtOldSyntax, hintAtMissingEntryPoint,
-        hintAtUnknownOp, hintAtUnknownPass, hintAtMissingScope})
+  for (auto *hint : {hintAtIrdlConstraint, hintAtStrayCharacter,
+                     hintAtOldSyntax, hintAtMissingEntryPoint, hintAtUnknownOp,
+                     hintAtUnknownPass, hintAtMissingScope})
     if (hint(message, where))
       return;
 }

@@ -24,6 +24,7 @@ bool hintAtOldSyntax(Message &message, const Circumstances &where);
 bool hintAtMissingEntryPoint(Message &message, const Circumstances &where);
 bool hintAtUnknownOp(Message &message, const Circumstances &where);
 bool hintAtUnknownPass(Message &message, const Circumstances &where);
+bool hintAtIrdlConstraint(Message &message, const Circumstances &where);
 bool hintAtMissingScope(Message &message, const Circumstances &where);
 
 /// If `root` has a top-level transform.sequence, moves the message there, says

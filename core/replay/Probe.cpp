@@ -65,6 +65,8 @@ void replay(const Request &request, ProbeFactory factory) {
   if (std::optional<Message> refusal = checkLimits(document))
     return channel.fail(refusal->text);
   Driver driver(document);
+  driver.isKnownToVerify =
+      request.fields.getBoolean("verified").value_or(false);
   std::unique_ptr<Probe> probe = factory({driver, channel}, question);
   Replay observer(*probe, question.until, channel);
   driver.tracer.add(observer);

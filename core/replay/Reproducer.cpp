@@ -99,6 +99,10 @@ private:
            {"allow-unregistered-dialect", "verify-each", "irdl-file="})
         if (StringRef(flag).ltrim('-').starts_with(kept))
           arguments.push_back(flag);
+    StringRef dialect = driver.document.dialect();
+    if (std::string flag = "--irdl-file=" + dialectFile.str();
+        !dialect.empty() && !llvm::is_contained(arguments, flag))
+      arguments.push_back(flag);
     std::string flags = joinFlags(arguments);
     // A line break in an option's value would end the comment.
     llvm::replace(flags, '\n', ' ');
@@ -110,6 +114,12 @@ private:
                        step.name().str() +
                        "' with MLIR " LLVM_VERSION_STRING ".\n\n" +
                        printIR(*ir, whole);
+    if (!dialect.empty()) {
+      text +=
+          "\n// Save the rest, uncommented, as " + dialectFile.str() + ":\n";
+      for (StringRef line : llvm::split(dialect, '\n'))
+        text += ("// " + line).str() + "\n";
+    }
     answerAndFinish({{"text", jsonText(text)}});
   }
 

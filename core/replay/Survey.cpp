@@ -17,6 +17,14 @@ static bool isInDynamicPipeline(const Step &step) {
   return step.pass && step.parent && step.parent->pass;
 }
 
+/// The verifier leaves these to the symbol table around the op.
+static void verifySymbolUses(Operation *op) {
+  SymbolTableCollection tables;
+  op->walk([&](SymbolUserOpInterface user) {
+    return WalkResult(user.verifySymbolUses(tables));
+  });
+}
+
 namespace {
 class Survey : public Probe {
 public:
@@ -44,6 +52,8 @@ private:
     SmallVector<Operation *, 1> scope;
     DialectCounts counts;
     AllocaPlacements allocas;
+    /// What the rest of the IR sees of the scope: names and signatures.
+    SmallVector<Attribute, 1> faces;
   };
   struct Running {
     json::Object item;
@@ -58,13 +68,17 @@ private:
   std::shared_ptr<Contents> contentsOf(int number,
                                        ArrayRef<Operation *> scope) {
     if (!latest || latest->number != number || ArrayRef(latest->scope) != scope)
-      latest = std::make_shared<Contents>(
-          Contents{number, SmallVector<Operation *, 1>(scope),
-                   countByDialect(scope), AllocaPlacements(scope)});
+      latest = std::make_shared<Contents>(Contents{
+          number, SmallVector<Operation *, 1>(scope), countByDialect(scope),
+          AllocaPlacements(scope),
+          llvm::map_to_vector<1>(scope, [](Operation *op) -> Attribute {
+            return op->getAttrDictionary();
+          })});
     return latest;
   }
 
-  /// `scope` is where this version may differ from the one before.
+  /// `scope` is where this version may differ from the one before, and has not
+  /// passed mlir-opt's own verifier.
   void verifyVersion(int number, ArrayRef<Operation *> scope) {
     if (std::exchange(verifiedNumber, number) == number)
       return;
@@ -75,7 +89,8 @@ private:
             if (!error && diagnostic.getSeverity() == DiagnosticSeverity::Error)
               error = driver.sources.toMessage(diagnostic);
           });
-      (void)verify(op);
+      if (succeeded(verify(op)) && op->getParentOp())
+        verifySymbolUses(op);
     }
   }
 
@@ -86,6 +101,8 @@ private:
     if (step.id == 0)
       channel.answer(
           {{"type", "counts"}, {"step", nullptr}, {"counts", toJSON(totals)}});
+    if (isOtherIR && driver.verifiesInput)
+      verifyVersion(step.before, {});
     verifyVersion(step.before,
                   isInDynamicPipeline(step) ? step.scope : step.roots);
 
@@ -102,8 +119,12 @@ private:
 
   void end(const Step &step) {
     Running own = running.pop_back_val();
-    verifyVersion(step.after, error ? step.roots : step.scope);
     std::shared_ptr<Contents> after = contentsOf(step.after, step.scope);
+    if (step.pass && step.status == Status::Ok && !step.parent && !error &&
+        driver.verifiesPasses)
+      verifyVersion(step.after, {});
+    bool reachesOthers = step.transform && after->faces != own.before->faces;
+    verifyVersion(step.after, error || reachesOthers ? step.roots : step.scope);
     own.item["type"] = "step";
     own.item["id"] = step.id;
     own.item["results"] = summarizeResults(step, driver.sources);
@@ -119,11 +140,14 @@ private:
       running.back().wasValid = !error;
       running.back().moved.insert_range(own.moved);
     }
-    if (!step.changed || step.onClone || isInDynamicPipeline(step))
+    if (!step.changed || step.scope.empty() || step.onClone ||
+        isInDynamicPipeline(step))
       return;
     totals = std::move(own.totalsBefore);
     for (const auto &[dialect, count] : own.before->counts)
       totals[dialect] -= count;
+    if (step.scope == step.roots)
+      totals.clear();
     for (const auto &[dialect, count] : after->counts)
       totals[dialect] += count;
     if (std::exchange(countedNumber, step.after) != step.after)

@@ -31,10 +31,11 @@ public:
 
   void at(const Step &step, Point point) override {
     if (wanted.erase({point.step, point.after}))
-      channel.answer(
-          {{"step", step.id},
-           {"side", point.after ? "after" : "before"},
-           {"text", jsonText(printIR(scoped ? step.scope : step.roots))}});
+      channel.answer({{"step", step.id},
+                      {"side", point.after ? "after" : "before"},
+                      {"text", jsonText(printIR(scoped && !step.scope.empty()
+                                                    ? step.scope
+                                                    : step.roots))}});
     if (wanted.empty())
       channel.finish();
   }

@@ -1,8 +1,5 @@
 #include "trace/ChangeDetector.h"
 
-#include "mlir/Dialect/Transform/IR/TransformOps.h"
-#include "mlir/Dialect/Transform/Interfaces/MatchInterfaces.h"
-
 using namespace mlir;
 
 namespace explorer {
@@ -74,41 +71,34 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
   return hash;
 }
 
-/// Whether the parent leaves the IR alone between its children.
-static bool onlyRunsChildren(const Step *parent) {
-  using namespace transform;
-  return !parent ||
-         isa_and_present<NamedSequenceOp, SequenceOp, IncludeOp, ForeachOp,
-                         ForeachMatchOp, CollectMatchingOp,
-                         ApplyRegisteredPassOp, MatchOpInterface>(
-             parent->transform);
-}
-
 void ChangeDetector::began(Step &step) {
-  bool sameScope = step.scope == last.scope;
-  bool untouched = !last.scope.empty() && onlyRunsChildren(step.parent);
-  uint64_t hash = sameScope && untouched ? last.hash : fingerprint(step.scope);
-  bool same = sameScope ? hash == last.hash : untouched;
-  step.before = same ? last.number : ++numbers;
-  hashesBefore.push_back(hash);
-  last = {step.scope, hash, step.before};
+  bool untouched =
+      !last.scope.empty() && (!step.parent || step.parent->scope.empty());
+  if (!untouched || !step.scope.empty()) {
+    const auto &scope = step.scope.empty() ? step.roots : step.scope;
+    bool sameScope = scope == last.scope;
+    uint64_t hash = sameScope && untouched ? last.hash : fingerprint(scope);
+    bool same = sameScope ? hash == last.hash : untouched;
+    last = {scope, hash, same ? last.number : ++numbers};
+  }
+  step.before = last.number;
+  hashesBefore.push_back(last.hash);
 }
 
 void ChangeDetector::ended(Step &step) {
   uint64_t before = hashesBefore.back();
   hashesBefore.pop_back();
-  // A matcher may be tried on every op, so it must not cost a walk of them all.
-  bool untouched =
-      step.matcher || (step.scope == last.scope && onlyRunsChildren(&step));
-  uint64_t hash = untouched ? last.hash : fingerprint(step.scope);
-  step.changed = hash != before;
-  if (!step.changed)
-    step.after = step.before;
-  else if (step.scope == last.scope && hash == last.hash)
-    step.after = last.number;
-  else
-    step.after = ++numbers;
-  last = {step.scope, hash, step.after};
+  if (!step.scope.empty()) {
+    uint64_t hash = fingerprint(step.scope);
+    if (hash == before)
+      last.number = step.before;
+    else if (step.scope != last.scope || hash != last.hash)
+      last.number = ++numbers;
+    last.scope = step.scope;
+    last.hash = hash;
+  }
+  step.after = last.number;
+  step.changed = step.after != step.before;
 }
 
 } // namespace explorer

@@ -24,7 +24,8 @@ struct Step {
   /// The IR that the step is shown with: the top op, or inside
   /// transform.alternatives the detached clones.
   llvm::SmallVector<mlir::Operation *, 1> roots;
-  /// The part of that which it can change.
+  /// The part of that which it can change. It is empty for a step that only
+  /// reads the IR or runs other steps.
   llvm::SmallVector<mlir::Operation *, 1> scope;
   bool onClone = false;
   /// Part of an attempt of foreach_match or collect_matching to match an op.

@@ -53,7 +53,10 @@ Tracer::Tracer() {
                                        auto proceed) -> LogicalResult {
     if (open.empty() && beforePipeline && failed(beforePipeline(manager, op)))
       return failure();
-    if (instrumented.insert(&manager).second)
+    // PDL compiles its patterns with a pass, which is no step of the payload.
+    bool isOnPayload =
+        open.empty() || llvm::is_contained(current()->roots, rootOf(op));
+    if (isOnPayload && instrumented.insert(&manager).second)
       manager.addInstrumentation(
           std::make_unique<Instrumentation>(*this, manager));
     return proceed();
@@ -119,7 +122,7 @@ void Tracer::beginTransform(transform::TransformState &state, Operation *op) {
       step.onClone = true;
     }
   }
-  step.scope = step.roots;
+  open.back().scope.begin(step);
   begin();
 }
 
@@ -143,6 +146,7 @@ void Tracer::end(Status status, ArrayRef<Diagnostic> failures) {
   frame.step.failures = failures;
   frame.step.milliseconds =
       std::chrono::duration<double, std::milli>(now() - frame.start).count();
+  frame.scope.end(frame.step);
   notify(&StepObserver::ended);
   open.pop_back();
 }

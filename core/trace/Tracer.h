@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/Step.h"
+#include "trace/Scope.h"
 
 #include <chrono>
 #include <deque>
@@ -42,6 +42,7 @@ private:
     /// The latest run of this step's regions, and the clones that it works on.
     unsigned round = 0;
     llvm::SmallVector<mlir::Operation *, 1> clones;
+    TransformScope scope;
     Clock::duration start{};
   };
 

@@ -38,6 +38,10 @@ invalidatedHandlesOf(const transform::TransformState &state) {
   return llvm::to_vector(llvm::make_first_range(state.invalidatedHandles));
 }
 
+bool isInvalidated(const transform::TransformState &state, Value handle) {
+  return state.invalidatedHandles.contains(handle);
+}
+
 void *allocationOf(Operation *op) {
   return reinterpret_cast<char *>(op) -
          llvm::alignTo(op->prefixAllocSize(), alignof(Operation));
@@ -47,6 +51,36 @@ void prependPass(OpPassManager &manager, std::unique_ptr<Pass> pass) {
   manager.addPass(std::move(pass));
   auto *end = manager.end().wrapped();
   std::rotate(manager.begin().wrapped(), end - 1, end);
+}
+
+void forEachOptionOf(const PassRegistryEntry &entry,
+                     function_ref<void(llvm::cl::Option &, StringRef)> visit) {
+  entry.optHandler([&](const detail::PassOptions &all) {
+    for (auto *option : all.options) {
+      std::string printed;
+      llvm::raw_string_ostream out(printed);
+      option->print(out);
+      visit(*all.OptionsMap.lookup(option->getArgStr()), printed);
+    }
+  });
+}
+
+DynamicOpDefinition &dynamicDefinitionOf(OperationName name) {
+  return *static_cast<DynamicOpDefinition *>(name.getImpl());
+}
+
+OperationName::VerifyInvariantsFn &verifierOf(DynamicOpDefinition &definition) {
+  return definition.verifyFn;
+}
+
+DynamicTypeDefinition::VerifierFn &
+verifierOf(DynamicTypeDefinition &definition) {
+  return definition.verifier;
+}
+
+DynamicAttrDefinition::VerifierFn &
+verifierOf(DynamicAttrDefinition &definition) {
+  return definition.verifier;
 }
 
 } // namespace explorer::upstream

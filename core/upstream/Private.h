@@ -1,11 +1,16 @@
 #pragma once
 
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
+#include "mlir/IR/ExtensibleDialect.h"
 
 namespace mlir {
 class OpPassManager;
 class Pass;
+class PassRegistryEntry;
 } // namespace mlir
+namespace llvm::cl {
+class Option;
+} // namespace llvm::cl
 
 /// Every reach into upstream's private state. Private.cpp is compiled without
 /// access control, so a new MLIR that moves one of these fails to compile.
@@ -24,10 +29,29 @@ contentsOf(const mlir::transform::TransformState &state, mlir::Value handle);
 llvm::SmallVector<mlir::Value>
 invalidatedHandlesOf(const mlir::transform::TransformState &state);
 
+bool isInvalidated(const mlir::transform::TransformState &state,
+                   mlir::Value handle);
+
 /// The address that is passed to `free` when the op is destroyed.
 void *allocationOf(mlir::Operation *op);
 
 void prependPass(mlir::OpPassManager &manager,
                  std::unique_ptr<mlir::Pass> pass);
+
+/// Visits the options of a new instance of a pass or pipeline, each with its
+/// "name=default".
+void forEachOptionOf(
+    const mlir::PassRegistryEntry &entry,
+    llvm::function_ref<void(llvm::cl::Option &, llvm::StringRef)> visit);
+
+/// `name` must be that of an op of a dynamic dialect.
+mlir::DynamicOpDefinition &dynamicDefinitionOf(mlir::OperationName name);
+
+mlir::OperationName::VerifyInvariantsFn &
+verifierOf(mlir::DynamicOpDefinition &definition);
+mlir::DynamicTypeDefinition::VerifierFn &
+verifierOf(mlir::DynamicTypeDefinition &definition);
+mlir::DynamicAttrDefinition::VerifierFn &
+verifierOf(mlir::DynamicAttrDefinition &definition);
 
 } // namespace explorer::upstream

@@ -15,7 +15,7 @@ export function examples(): Example[] {
     .sort()
     .map((path) => parseExample(basename(path, ".mlir"), readFileSync(path, "utf8")))
     .filter(({ outcome }) => outcome === "ok")
-    .filter(({ document }) => !document.schedule.includes("transform.loop.get_parent_for"));
+    .filter(({ document }) => !/loop\.get_parent_for|apply_patterns\.pdl/.test(document.schedule));
 }
 
 function schedule(ops: string, loop = "scf.for"): string {

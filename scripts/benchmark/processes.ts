@@ -54,7 +54,7 @@ export function native(plan: Plan, document: Document, extra: string[] = []): Pr
 }
 
 function explorer(name: "trace" | "link", document: Document, options: string[]) {
-  const main = join(import.meta.dirname, "../../wasm-bindings/cli/main.ts");
+  const main = join(import.meta.dirname, "../../build/package/cli.js");
   const schedule = document.schedule === "" ? [] : ["--schedule", SCHEDULE_FILE];
   const args = [PAYLOAD_FILE, ...splitFlags(document.flags), ...schedule, ...options];
   return execute([process.execPath, main, name, ...args], document, "pipe");

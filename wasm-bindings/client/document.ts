@@ -2,6 +2,9 @@ import * as v from "valibot";
 
 export const MLIR_VERSION = "22.1.8";
 
+/** The file that holds IRDL dialects. It is loaded as if by --irdl-file, unless it is blank. */
+export const DIALECT_FILE = "dialect.irdl.mlir";
+
 /** All that a run depends on. Links, saved files and the autosave are encodings of it. */
 export const documentSchema = v.object({
   payload: v.string(),

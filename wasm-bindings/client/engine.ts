@@ -53,10 +53,10 @@ export class Engine {
   }
 
   /** The text of a file as people save it: UTF-8 or UTF-16, any line ends, or MLIR bytecode. */
-  async importFile(bytes: Uint8Array): Promise<string> {
+  async importFile(bytes: Uint8Array, lane: LaneName = "inspection"): Promise<string> {
     const job = { request: { command: "import" }, files: [{ name: "imported", data: bytes }] };
     const options = { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS };
-    return (await askOne<Answer<"import">>(this.lane("inspection"), job, options)).text;
+    return (await askOne<Answer<"import">>(this.lane(lane), job, options)).text;
   }
 
   /** Plain mlir-opt. It ends in "exit" unless it crashed or timed out. */
@@ -79,6 +79,10 @@ export class Engine {
       { timeoutSeconds },
     );
     return ending.type === "done" ? { type: "exit", status } : ending;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 
   dispose(): void {

@@ -42,6 +42,8 @@ const beginSchema = object({
   matcher: flag,
   /** Works on the detached clone that transform.alternatives makes. */
   onClone: flag,
+  /** It can change only some of the functions, or other such ops, in the IR. */
+  local: flag,
   /** A pass has the place of its flag, or of the Transform op that runs it. */
   place: placeSchema,
   /** Names the IR before the step. Within a run, equal numbers mean equal IR. */

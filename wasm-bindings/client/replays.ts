@@ -100,7 +100,7 @@ export class Replays {
   async survey(onItem: (item: SurveyItem) => void, signal?: AbortSignal): Promise<void> {
     const isRunning = this.#trace.outcome === "running";
     if (!isRunning && this.#trace.steps.length === 0) return;
-    const job = this.#job("survey", isRunning ? { until: null } : {});
+    const job = this.#job("survey", isRunning ? { until: null, verified: false } : {});
     await askEach<Answer<"survey">>(this.#lanes("survey"), job, this.#options(signal), onItem);
   }
 
@@ -157,7 +157,8 @@ export class Replays {
 
   /** `until` keeps a replay from running into the crash or the hang that ended the run. */
   #job(command: string, fields: object = {}): Job {
-    return documentJob(command, this.#document, { until: this.#trace.lastPoint, ...fields });
+    const { lastPoint: until, isVerified: verified } = this.#trace;
+    return documentJob(command, this.#document, { until, verified, ...fields });
   }
 
   #options(signal: AbortSignal | undefined): JobOptions {

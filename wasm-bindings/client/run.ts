@@ -1,6 +1,7 @@
 import { documentJob } from "./ask.ts";
 import type { Document } from "./document.ts";
 import type { Lanes } from "./lane.ts";
+import { type Printing, printedAs } from "./printing.ts";
 import { Replays } from "./replays.ts";
 import { Trace } from "./trace.ts";
 
@@ -16,6 +17,8 @@ export class Run extends Trace {
   /** Grows with every change to the trace, which is updated in place. */
   version = 0;
 
+  readonly #replaysOf: (document: Document) => Replays;
+  readonly #reprints = new Map<string, Replays>();
   readonly #listeners = new Set<() => void>();
   readonly #stop = new AbortController();
   readonly #dispose = new AbortController();
@@ -24,7 +27,8 @@ export class Run extends Trace {
   constructor(document: Document, lanes: Lanes, timeoutSeconds: number) {
     super();
     this.document = document;
-    this.replays = new Replays(document, this, lanes, timeoutSeconds, this.#dispose.signal);
+    this.#replaysOf = (of) => new Replays(of, this, lanes, timeoutSeconds, this.#dispose.signal);
+    this.replays = this.#replaysOf(document);
     this.finished = lanes("run")
       .submit(
         documentJob("run", document),
@@ -41,6 +45,15 @@ export class Run extends Trace {
         this.conclude(ending, timeoutSeconds);
         this.#notify();
       });
+  }
+
+  /** As `replays`, but every text, and every line that an answer names, is printed that way. */
+  replaysAs(printing: Printing): Replays {
+    if (!printing.generic && !printing.locations) return this.replays;
+    const document = printedAs(this.document, this.prepared?.flags ?? "", printing);
+    const replays = this.#reprints.get(document.flags) ?? this.#replaysOf(document);
+    this.#reprints.set(document.flags, replays);
+    return replays;
   }
 
   /** Calls the listener after each event, of which there may be thousands in a second. */

@@ -62,12 +62,18 @@ export class Trace {
   readonly #seen = new Map<string, Diagnostic>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   #printedCharacters = 0;
+  #anyFailed = false;
   /** The step since which the IR has used a value that no longer exists. */
   #corrupter: Step | undefined;
 
   /** The innermost step that is running, or the one to blame if the run was cut short. */
   get activeStep(): Step | undefined {
     return (this.outcome === "crash" && this.#corrupter) || this.#open.at(-1);
+  }
+
+  /** Whether all has gone well so far, so that a replay up to here need not verify again. */
+  get isVerified(): boolean {
+    return !this.#anyFailed && this.diagnostics.every(({ severity }) => severity !== "error");
   }
 
   /** Whether the IR uses a value that no longer exists, so that anything may happen next. */
@@ -86,6 +92,7 @@ export class Trace {
       case "end": {
         const { type: _, dangling, ...fields } = event;
         const step = Object.assign(this.#open.pop() as Step, fields);
+        this.#anyFailed ||= step.status === "definite";
         if (step.changed) this.#corrupter = dangling ? (this.#corrupter ?? step) : undefined;
         this.lastPoint = { step: step.id, side: "after" };
         if (step.name === "transform.alternatives") this.#markRolledBack(step);

@@ -2,6 +2,7 @@ import { MLIR_VERSION } from "#client";
 import { FileMenu } from "../document/FileMenu.tsx";
 import { UndoButton } from "../document/UndoButton.tsx";
 import { Gallery } from "../gallery/Gallery.tsx";
+import { PaletteButton } from "../palette/PaletteButton.tsx";
 import { RunStatus } from "../run/RunStatus.tsx";
 import { ShareButton } from "../share/ShareButton.tsx";
 import logo from "./logo.svg";
@@ -17,6 +18,7 @@ export function Toolbar() {
       <UndoButton />
       <RunStatus />
       <span className="muted wide-only">MLIR {MLIR_VERSION}</span>
+      <PaletteButton />
       <ThemeToggle />
       <ShareButton />
     </header>

@@ -4,11 +4,14 @@ import type { Ending } from "../messages.ts";
 const LAST_WORDS = /LLVM ERROR:.*|.*\nUNREACHABLE executed.*/s;
 
 /** Works out what happened from what the engine threw and the end of its standard error. */
-export function endingOf(thrown: unknown, stderr: string): Ending {
+export function endingOf(thrown: unknown, stderr: string, memoryGiB = 2): Ending {
   const { name = "", message = "", status } = thrown as Partial<Error> & { status?: number };
   const lastWords = LAST_WORDS.exec(stderr.split("\n").slice(-4).join("\n"))?.[0].trim();
   if (/out of memory|\bOOM\b|bad_alloc/.test(`${message} ${lastWords}`))
-    return { type: "exhausted", message: "This needs more than the limit of 2 GiB of memory" };
+    return {
+      type: "exhausted",
+      message: `This needs more than the limit of ${memoryGiB} GiB of memory`,
+    };
   if (/call stack size|too much recursion|stack overflow/i.test(message))
     return { type: "exhausted", message: "This nests or recurses too deeply for the stack" };
   if (name === "ExitStatus" && !lastWords) return { type: "exit", status: status ?? 1 };

@@ -3,7 +3,7 @@ import type { FileBytes } from "../messages.ts";
 import type { FileSystem } from "./glue.d.ts";
 
 /** Deep enough that the usual "../" in a file's name does not run into the root. */
-const DIRECTORY = "/document/d/d/d/d/d/d/d";
+export const DIRECTORY = "/document/d/d/d/d/d/d/d";
 const DEVICES = new Set(["/dev", "/proc"]);
 
 function entries(fs: FileSystem, directory: string): { path: string; isDirectory: boolean }[] {

@@ -1,0 +1,56 @@
+// Leads from an error of an IRDL dialect's verifier to the line that it breaks.
+
+#include "hints/Hints.h"
+#include "upstream/Irdl.h"
+
+#include "mlir/Support/DebugStringHelper.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+using upstream::IrdlCheck;
+
+/// The op that declares what an error about a count or an absence is about.
+static StringRef declarationFor(StringRef error) {
+  for (auto [word, name] : {std::pair{"type arguments", "irdl.parameters"},
+                            {"region", "irdl.regions"},
+                            {"operand", "irdl.operands"},
+                            {"result", "irdl.results"},
+                            {"attribute", "irdl.attributes"}})
+    if (error.contains(word))
+      return name;
+  return "";
+}
+
+bool hintAtIrdlConstraint(Message &message, const Circumstances &where) {
+  const IrdlCheck *check = upstream::currentIrdlCheck();
+  if (!check)
+    return false;
+  std::vector<Note> notes;
+  auto note = [&](std::string text, Location location) {
+    notes.push_back({std::move(text), where.sources.placeOf(location)});
+  };
+  StringRef error = message.text;
+  if (check->open.empty() || check->open.back().name != "irdl.is")
+    for (auto [place, value] : check->bound)
+      if (std::string bound = debugString(value);
+          error.starts_with("expected '" + bound + "' but got"))
+        note("this constraint has already matched '" + bound +
+                 "', and stands for that wherever it is used",
+             place.location);
+  for (const IrdlCheck::Place &place : llvm::reverse(check->open))
+    note(notes.empty() ? "it does not meet this constraint"
+                       : "which is part of this one",
+         place.location);
+  if (notes.empty())
+    for (const IrdlCheck::Place &place : check->body)
+      if (place.name == declarationFor(error))
+        note("it does not have what is declared here", place.location);
+  note("in the definition of '" + check->subject.str() + "'",
+       check->definition);
+  message.notes.insert(message.notes.begin(), notes.begin(), notes.end());
+  return true;
+}
+
+} // namespace explorer
