@@ -1,4 +1,12 @@
-import type { Ending, FromWorker, Job, JobEvent, Platform, WorkerPort } from "./messages.ts";
+import type {
+  Compiled,
+  Ending,
+  FromWorker,
+  Job,
+  JobEvent,
+  Platform,
+  WorkerPort,
+} from "./messages.ts";
 import type { Modules } from "./modules.ts";
 
 export interface JobOptions {
@@ -6,6 +14,8 @@ export interface JobOptions {
   signal?: AbortSignal | undefined;
   /** Goes ahead of the jobs that are waiting. */
   urgent?: boolean;
+  /** Waits for the whole engine, while other lanes go on with the starter. */
+  needsWhole?: boolean;
 }
 
 export type LaneName =
@@ -28,7 +38,7 @@ const GRACE_MS = 120;
 export class Lane {
   readonly #platform: Platform;
   readonly #modules: Modules;
-  #worker: (WorkerPort & { module: WebAssembly.Module }) | undefined;
+  #worker: (WorkerPort & { module: Compiled }) | undefined;
   #waiting: Task[] = [];
   #current: Task | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -74,7 +84,7 @@ export class Lane {
     this.#finish({ type: "stopped" }, false);
   }
 
-  #workerFor(module: WebAssembly.Module): WorkerPort {
+  #workerFor(module: Compiled): WorkerPort {
     if (this.#worker?.module === module) return this.#worker;
     this.#worker?.terminate();
     const port = this.#platform.spawn((message) => {
@@ -82,7 +92,7 @@ export class Lane {
     });
     const worker = { ...port, module };
     this.#worker = worker;
-    worker.post({ type: "start", module });
+    if (module) worker.post({ type: "start", module });
     return worker;
   }
 
@@ -94,7 +104,7 @@ export class Lane {
 
   async #start(task: Task): Promise<void> {
     try {
-      const module = await this.#modules.best;
+      const module = await (task.needsWhole ? this.#modules.whole() : this.#modules.best);
       if (this.#current === task) this.#workerFor(module).post({ type: "job", job: task.job });
     } catch (error) {
       if (this.#current === task)
@@ -102,7 +112,7 @@ export class Lane {
     }
   }
 
-  #receive(message: FromWorker, module: WebAssembly.Module): void {
+  #receive(message: FromWorker, module: Compiled): void {
     const task = this.#current;
     if (message.type === "started") {
       if (task && !task.signal?.aborted) this.#killAfter(task.timeoutSeconds * 1000);

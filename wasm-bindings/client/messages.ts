@@ -37,14 +37,17 @@ export type Ending =
 export type FromWorker =
   { type: "started" } | JobEvent | { type: "ended"; ending: Ending; reusable: boolean };
 
-/** A worker, as the browser or Node provides it. */
+/** A worker: a thread of the browser or of Node, or a native process. */
 export interface WorkerPort {
   post(message: ToWorker): void;
   terminate(): void;
 }
 
+/** What a worker is started with. A native process needs nothing. */
+export type Compiled = WebAssembly.Module | null;
+
 export interface Platform {
-  compile(): Promise<WebAssembly.Module>;
+  compile(): Promise<Compiled>;
   compileStarter?: (() => Promise<WebAssembly.Module>) | undefined;
   spawn(onMessage: (message: FromWorker) => void): WorkerPort;
 }

@@ -1,4 +1,4 @@
-import type { Platform } from "./messages.ts";
+import type { Compiled, Platform } from "./messages.ts";
 
 /** Long enough for the starter to show its first diff before the two compete for the link. */
 const PREFETCH_DELAY_MS = 1000;
@@ -9,9 +9,9 @@ const PREFETCH_DELAY_MS = 1000;
  */
 export class Modules {
   readonly #platform: Platform;
-  #whole: Promise<WebAssembly.Module> | undefined;
+  #whole: Promise<Compiled> | undefined;
   #starter: WebAssembly.Module | undefined;
-  #best: Promise<WebAssembly.Module>;
+  #best: Promise<Compiled>;
   #prefetch: ReturnType<typeof setTimeout> | undefined;
 
   constructor(platform: Platform) {
@@ -30,11 +30,18 @@ export class Modules {
   }
 
   /** The module that the next job should run on. */
-  get best(): Promise<WebAssembly.Module> {
+  get best(): Promise<Compiled> {
     return this.#best;
   }
 
-  isStarter(module: WebAssembly.Module): boolean {
+  /** The whole engine, for a job that can wait. The starter gets its head start all the same. */
+  async whole(): Promise<Compiled> {
+    if (this.isStarter(await this.#best))
+      await new Promise((resolve) => setTimeout(resolve, PREFETCH_DELAY_MS));
+    return this.#load();
+  }
+
+  isStarter(module: Compiled): boolean {
     return module === this.#starter;
   }
 
@@ -47,7 +54,7 @@ export class Modules {
     clearTimeout(this.#prefetch);
   }
 
-  #load(): Promise<WebAssembly.Module> {
+  #load(): Promise<Compiled> {
     this.#whole ??= this.#platform.compile().then(
       (module) => {
         this.#best = Promise.resolve(module);
