@@ -1,5 +1,6 @@
-# Under emcmake this builds the engine; natively, the core's tests. scripts/build
-# and scripts/test do both: see docs/building.md.
+# Under emcmake this builds the engine for WebAssembly. Natively it builds the
+# core's tests, or with EXPLORER_HOST the native engine. The scripts do all
+# three: see docs/building.md.
 cmake_minimum_required(VERSION 3.25)
 project(mlir-explorer LANGUAGES CXX)
 
@@ -10,8 +11,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror
                     -fno-exceptions -ffile-prefix-map=${CMAKE_SOURCE_DIR}/=)
 
+option(EXPLORER_HOST "Build the native engine instead of the core's tests" OFF)
 if(EMSCRIPTEN)
   add_compile_options(-sMEMORY64 -fno-rtti -O2)
+elseif(EXPLORER_HOST)
+  add_compile_options(-fno-rtti -O2)
 else()
   option(EXPLORER_SANITIZE "Build with AddressSanitizer and UBSan" ON)
   if(EXPLORER_SANITIZE)

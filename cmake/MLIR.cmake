@@ -18,6 +18,17 @@ list(FILTER libraries EXCLUDE REGEX
 add_library(MLIR::MLIR INTERFACE IMPORTED)
 target_include_directories(MLIR::MLIR INTERFACE ${MLIR_INCLUDE_DIR} ${LLVM_INCLUDE_DIR})
 target_link_libraries(MLIR::MLIR INTERFACE ${libraries})
+set(MLIR_LIBRARIES ${libraries})
+
+if(NOT EMSCRIPTEN)
+  # A distribution's LLVM is built with zlib and zstd, which have no unversioned
+  # names unless their headers are installed. It also needs the system's C
+  # library, which may be newer than the compiler's.
+  find_file(SYSTEM_LIBC libc.so.6 PATHS /lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu
+            NO_DEFAULT_PATH REQUIRED)
+  target_link_libraries(MLIR::MLIR INTERFACE -l:libz.so.1 -l:libzstd.so.1 ${SYSTEM_LIBC})
+  add_link_options(-fuse-ld=lld -pthread)
+endif()
 
 # Inline code in the headers must agree with the libraries about assertions.
 file(STRINGS ${LLVM_INCLUDE_DIR}/llvm/Config/abi-breaking.h has_assertions

@@ -1,0 +1,60 @@
+// A pass plugin with the faults that a pass under development has:
+// --fault=kind=KIND.
+
+#include "mlir/Pass/Pass.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
+
+#include <cassert>
+#include <cstdio>
+#include <fstream>
+#include <iostream>
+#include <list>
+
+using namespace mlir;
+
+namespace faults {
+
+[[clang::optnone]] int readNull() {
+  return *static_cast<volatile int *>(nullptr);
+}
+[[clang::optnone]] int recurse(int depth) {
+  return depth < 0 ? 0 : recurse(depth + 1) + 1;
+}
+
+struct Fault : PassWrapper<Fault, OperationPass<>> {
+  Fault() = default;
+  Fault(const Fault &other) : PassWrapper(other) {}
+  StringRef getArgument() const override { return "fault"; }
+
+  Option<std::string> kind{*this, "kind"};
+  Option<std::string> path{*this, "path"};
+
+  void runOnOperation() override {
+    assert(kind != "assert" && "the pass lost its way");
+    if (kind == "null")
+      readNull();
+    if (kind == "recurse")
+      recurse(0);
+    if (kind == "write")
+      std::cerr << (std::ofstream(path) << "written" ? "wrote" : "denied");
+    if (kind == "print") {
+      printf("printf \xFF ");
+      std::cerr << "cerr ";
+      llvm::errs() << "errs";
+    }
+    static std::list<std::array<char, 1 << 20>> hoard;
+    while (kind == "hoard")
+      hoard.emplace_back();
+    while (kind == "spin")
+      llvm::errs() << (++spins == 1 ? "spinning" : "");
+  }
+
+  size_t spins = 0;
+};
+
+} // namespace faults
+
+extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
+  return {MLIR_PLUGIN_API_VERSION, "Faults", "1",
+          [] { PassRegistration<faults::Fault>(); }};
+}

@@ -1,0 +1,27 @@
+// Takes the place of "#client/browser.ts" in the native engine's page: see vite.ts.
+import { Engine } from "#client/engine.ts";
+import { ENGINE_PATH, SECRET_PARAMETER } from "#client/native/description.ts";
+import { socketPlatform } from "#client/native/socket.ts";
+
+const KEY = "mlir-explorer-native-secret";
+
+/** Moves the secret out of the address, of which links are made, to where other tabs find it. */
+function takeSecret(): () => string {
+  const url = new URL(location.href);
+  const given = url.searchParams.get(SECRET_PARAMETER);
+  url.searchParams.delete(SECRET_PARAMETER);
+  history.replaceState(null, "", url);
+  try {
+    if (given) localStorage.setItem(KEY, given);
+    // Read each time, so that this tab follows to a later launch.
+    return () => localStorage.getItem(KEY) ?? "none";
+  } catch {
+    return () => given ?? "none";
+  }
+}
+
+const secret = takeSecret();
+
+export function createBrowserEngine(): Engine {
+  return new Engine(socketPlatform(() => new WebSocket(ENGINE_PATH, secret())));
+}
