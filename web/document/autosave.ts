@@ -3,14 +3,15 @@
 import { decodeSaved, encodeSaved } from "#client/saved.ts";
 import { debounce } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
+import { STORAGE_PREFIX } from "../native/info.ts";
 import { saveDocument } from "./files.ts";
 import { currentPosition, type Position } from "./position.ts";
 import { listSlots, newSlotKey, writeSlot } from "./slots.ts";
 import { useDocument } from "./store.ts";
 import type { Work } from "./work.ts";
 
-const TAB_DOCUMENT = "mlir-explorer:document";
-const TAB_SLOT = "mlir-explorer:slot";
+const TAB_DOCUMENT = `${STORAGE_PREFIX}document`;
+const TAB_SLOT = `${STORAGE_PREFIX}slot`;
 const DELAY_MS = 250;
 
 /** By how a document began, so that undoing an Open returns to the earlier slot. */

@@ -1,7 +1,7 @@
-import { MAX_INPUT_BYTES } from "#client";
 import { decodeSaved, encodeSaved, isSaved } from "#client/saved.ts";
 import { whileBusy } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
+import { limits } from "../native/info.ts";
 import { engine } from "../run/engine.ts";
 import { errorText, formatBytes } from "../ui/format.ts";
 import { download } from "../ui/transfer.ts";
@@ -14,8 +14,8 @@ export function saveDocument(): void {
 }
 
 async function read(file: File): Promise<{ name: string; text: string }> {
-  if (file.size > MAX_INPUT_BYTES)
-    throw new Error(`It is larger than the limit of ${formatBytes(MAX_INPUT_BYTES)}.`);
+  if (file.size > limits.inputBytes)
+    throw new Error(`It is larger than the limit of ${formatBytes(limits.inputBytes)}.`);
   const text = await engine.importFile(new Uint8Array(await file.arrayBuffer()));
   return { name: file.name, text };
 }

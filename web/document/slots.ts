@@ -1,8 +1,9 @@
 // The edited documents in this browser's storage. Each has a slot of its own.
 import type { Shared } from "#client/link.ts";
 import { decodeSaved } from "#client/saved.ts";
+import { STORAGE_PREFIX } from "../native/info.ts";
 
-const PREFIX = "mlir-explorer:work:";
+const PREFIX = `${STORAGE_PREFIX}work:`;
 
 export interface Slot {
   key: string;

@@ -1,10 +1,13 @@
 import { decodeLink, isLink } from "#client/link.ts";
+import type { Opened } from "#client/saved.ts";
 import { whileBusy } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
 import { open, startWith, useDocument } from "../document/store.ts";
 import { warnOfOtherVersion } from "../document/work.ts";
 import { isEmbedded } from "../embed/embedded.ts";
 import { firstExample } from "../gallery/examples.ts";
+import { whenApproved } from "../native/approval.tsx";
+import { isTicket, redeem } from "../offline/ticket.ts";
 import { errorText } from "../ui/format.ts";
 
 function pageUrl(): string {
@@ -15,21 +18,34 @@ function forgetLink(): void {
   if (location.hash) history.replaceState(null, "", pageUrl());
 }
 
+/** `address` is what the address bar shows afterwards. */
+function openShared(shared: Opened, label: string, address: string): void {
+  const { document } = useDocument.getState();
+  const isOpen = JSON.stringify(document) === JSON.stringify(shared.document);
+  const proceed = (): void => {
+    const nothingToLose =
+      isOpen || isEmbedded || useDocument.getState().document === firstExample.document;
+    if (nothingToLose) startWith(shared);
+    else open(shared, label);
+    history.replaceState(null, "", address);
+    warnOfOtherVersion(shared.mlirVersion);
+  };
+  if (isOpen) proceed();
+  else whenApproved(shared.document, proceed, forgetLink);
+}
+
 async function openLink(): Promise<void> {
   const { href, hash } = location;
-  if (!isLink(hash.slice(1))) return;
+  const fragment = hash.slice(1);
+  if (!isTicket(fragment) && !isLink(fragment)) return;
   try {
-    const shared = await decodeLink(hash.slice(1));
-    const { document } = useDocument.getState();
-    const nothingToLose =
-      isEmbedded ||
-      document === firstExample.document ||
-      JSON.stringify(document) === JSON.stringify(shared.document);
-    if (nothingToLose) startWith(shared);
-    else open(shared, "Opened a link");
-    history.replaceState(null, "", href);
+    if (isLink(fragment)) {
+      openShared(await decodeLink(fragment), "Opened a link", href);
+    } else {
+      // A ticket may be good only once, so a reload restores the tab's own copy instead.
+      openShared(await decodeLink(await redeem(fragment)), "Opened a file", pageUrl());
+    }
     dismiss("link");
-    warnOfOtherVersion(shared.mlirVersion);
   } catch (error) {
     forgetLink();
     const text = `${errorText(error)}${isEmbedded ? "" : " Your work is unchanged."}`;
