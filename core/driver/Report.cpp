@@ -38,20 +38,19 @@ public:
 
   void began(Step &step) override {
     failures.began();
-    channel.emit(
-        "begin",
-        {{"id", step.id},
-         {"parent", step.parent ? json::Value(step.parent->id) : nullptr},
-         {"kind", step.transform ? "transform" : "pass"},
-         {"name", step.name()},
-         {"detail", jsonText(detailOf(step))},
-         {"within", jsonText(roundNameOf(step))},
-         {"round", step.round},
-         {"matcher", step.matcher},
-         {"onClone", step.onClone},
-         {"local", !step.scope.empty() && step.scope != step.roots},
-         {"place", placeOf(step, driver.sources)},
-         {"before", step.before}});
+    channel.emit("begin", {{"id", step.id},
+                           {"parent", step.parent ? json::Value(step.parent->id)
+                                                  : nullptr},
+                           {"kind", step.transform ? "transform" : "pass"},
+                           {"name", step.name()},
+                           {"detail", jsonText(detailOf(step))},
+                           {"within", jsonText(roundNameOf(step))},
+                           {"round", step.round},
+                           {"matcher", step.matcher},
+                           {"onClone", step.onClone},
+
+                           {"place", placeOf(step, driver.sources)},
+                           {"before", step.before}});
     if (static_cast<size_t>(step.id) >= limits::steps)
       refuseAt(step,
                llvm::formatv("The run takes more than the limit of {0:N} steps",
@@ -78,6 +77,7 @@ public:
                   {"status", nameOf(step.status)},
                   {"milliseconds", step.milliseconds},
                   {"changed", step.changed},
+                  {"local", !step.scope.empty() && step.scope != step.roots},
                   {"dangling", step.changed && driver.changes.hasDanglingUse()},
                   {"after", step.after},
                   {"failures", std::move(own)}});

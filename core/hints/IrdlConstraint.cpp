@@ -23,6 +23,20 @@ static StringRef declarationFor(StringRef error) {
   return "";
 }
 
+/// The constraints whose earlier value the error says was expected again. One
+/// that is used once can be the cause only by being variadic.
+static auto boundConstraintsOf(const IrdlCheck &check, StringRef error) {
+  auto matching = llvm::filter_to_vector(check.bound, [&](const auto &bound) {
+    return error.starts_with("expected '" + debugString(bound.second) +
+                             "' but got");
+  });
+  auto reused = llvm::filter_to_vector(
+      matching, [](const auto &bound) { return !bound.first.isUsedOnce; });
+  if (reused.empty() && !matching.empty())
+    reused.push_back(matching.back());
+  return reused;
+}
+
 bool hintAtIrdlConstraint(Message &message, const Circumstances &where) {
   const IrdlCheck *check = upstream::currentIrdlCheck();
   if (!check)
@@ -33,12 +47,10 @@ bool hintAtIrdlConstraint(Message &message, const Circumstances &where) {
   };
   StringRef error = message.text;
   if (check->open.empty() || check->open.back().name != "irdl.is")
-    for (auto [place, value] : check->bound)
-      if (std::string bound = debugString(value);
-          error.starts_with("expected '" + bound + "' but got"))
-        note("this constraint has already matched '" + bound +
-                 "', and stands for that wherever it is used",
-             place.location);
+    for (auto [place, value] : boundConstraintsOf(*check, error))
+      note("this constraint has already matched '" + debugString(value) +
+               "', and stands for that wherever it is used",
+           place.location);
   for (const IrdlCheck::Place &place : llvm::reverse(check->open))
     note(notes.empty() ? "it does not meet this constraint"
                        : "which is part of this one",

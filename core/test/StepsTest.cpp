@@ -216,4 +216,28 @@ TEST(Steps, WhatNeedsTheCodeGeneratorIsRefusedByName) {
               HasSubstr("'gpu-module-to-binary' for #nvvm.target"));
 }
 
+TEST(Scope, AStepOnOneFunctionIsObservedThere) {
+  Trace trace({storeLoop(8, "a") + storeLoop(8, "b"), schedule(R"(%loops = LOOPS
+    %first, %second = transform.split_handle %loops : (FOR) -> (FOR, FOR)
+    %f, %call = transform.loop.outline %second {func_name = "made"} : (FOR) -> (ANY, ANY))")});
+  Node outline = trace.step("transform.loop.outline");
+  ASSERT_TRUE(outline["local"].isTrue()) << trace.diagnostics;
+  EXPECT_TRUE(outline["changed"].isTrue());
+  EXPECT_FALSE(trace.step("transform.split_handle")["changed"].isTrue());
+  std::string text =
+      trace
+          .ask("texts",
+               llvm::json::Object{
+                   {"points", llvm::json::Array{pointOf(outline, "after")}},
+                   {"scoped", true}})
+          .at(0)["text"]
+          .str();
+  EXPECT_THAT(text,
+              testing::AllOf(HasSubstr("func @b"), HasSubstr("func @made"),
+                             Not(HasSubstr("@a"))));
+  Node counts = trace.ask("survey").find("step", outline["id"].str())["counts"];
+  // Three functions with their returns, and the call.
+  EXPECT_EQ(counts["func"].number(), 7);
+}
+
 } // namespace explorer::test

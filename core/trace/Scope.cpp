@@ -26,11 +26,10 @@ static bool runsOtherSteps(Operation *op) {
 }
 
 static void listMembers(Operation *op, std::vector<Operation *> &members) {
-  auto module = dyn_cast<ModuleOp>(op);
-  if (!module)
-    return members.push_back(op);
-  for (Operation &nested : module.getOps())
-    listMembers(&nested, members);
+  members.push_back(op);
+  if (auto module = dyn_cast<ModuleOp>(op))
+    for (Operation &nested : module.getOps())
+      listMembers(&nested, members);
 }
 
 /// The outermost op around this one that is not a module, if it is isolated.
@@ -89,9 +88,12 @@ void TransformScope::end(Step &step) const {
   DenseSet<Operation *> others(members.begin(), members.end());
   for (Operation *member : step.scope)
     others.erase(member);
-  step.scope = llvm::filter_to_vector<1>(
-      now, [&](Operation *member) { return !others.erase(member); });
-  if (step.scope.empty() || !others.empty())
+  step.scope.clear();
+  for (Operation *member : now)
+    if (!others.erase(member))
+      step.scope.push_back(member);
+  if (step.scope.empty() || !others.empty() ||
+      llvm::any_of(step.scope, llvm::IsaPred<ModuleOp>))
     step.scope = step.roots;
 }
 

@@ -16,7 +16,8 @@ public:
   void end(Step &step) const;
 
 private:
-  /// What the modules held when the step began, if its scope is part of that.
+  /// The modules and what they held when the step began, if its scope is part
+  /// of that.
   std::vector<mlir::Operation *> members;
 };
 

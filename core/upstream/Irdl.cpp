@@ -16,7 +16,7 @@ static thread_local IrdlCheck *check = nullptr;
 const IrdlCheck *currentIrdlCheck() { return check; }
 
 static IrdlCheck::Place placeOf(Operation *op) {
-  return {op->getName().getStringRef(), op->getLoc()};
+  return {op->getName().getStringRef(), op->getLoc(), op->hasOneUse()};
 }
 
 namespace {

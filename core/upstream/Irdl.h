@@ -13,6 +13,7 @@ struct IrdlCheck {
   struct Place {
     llvm::StringRef name;
     mlir::Location location;
+    bool isUsedOnce;
   };
 
   /// "cmath.mul", "!cmath.complex" or "#cmath.mode".

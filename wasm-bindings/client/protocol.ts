@@ -42,8 +42,6 @@ const beginSchema = object({
   matcher: flag,
   /** Works on the detached clone that transform.alternatives makes. */
   onClone: flag,
-  /** It can change only some of the functions, or other such ops, in the IR. */
-  local: flag,
   /** A pass has the place of its flag, or of the Transform op that runs it. */
   place: placeSchema,
   /** Names the IR before the step. Within a run, equal numbers mean equal IR. */
@@ -60,6 +58,8 @@ export const runEventSchema = v.variant("type", [
     status: v.picklist(["ok", "silenceable", "definite"]),
     milliseconds: number,
     changed: flag,
+    /** It was confined to some of the functions, so `Replays.scopedTexts` shows all that it did. */
+    local: flag,
     /** It left a use of a value that no longer exists. A crash is then likely to follow. */
     dangling: flag,
     after: number,

@@ -81,7 +81,7 @@ export class Replays {
     });
   }
 
-  /** As `texts`, but of only the op that each pass ran on, and in the order of the run. */
+  /** As `texts`, but of only the functions that each `local` step worked on, and in the order of the run. */
   scopedTexts(points: Point[], signal?: AbortSignal): Promise<Answer<"texts">[]> {
     const job = this.#job("texts", { points, scoped: true });
     return askAll<Answer<"texts">>(this.#lanes("background"), job, this.#options(signal));

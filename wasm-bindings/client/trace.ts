@@ -17,6 +17,8 @@ export interface Step extends Begin {
   /** It ran on the clone of an alternative that was then thrown away. */
   rolledBack: boolean;
   changed: boolean;
+  /** It was confined to some of the functions. */
+  local: boolean;
   milliseconds: number;
   /** Null for a step that did not end. */
   after: number | null;
@@ -166,6 +168,7 @@ export class Trace {
       suppressed: false,
       rolledBack: false,
       changed: false,
+      local: false,
       milliseconds: 0,
       after: null,
       failures: [],

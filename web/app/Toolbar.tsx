@@ -1,7 +1,7 @@
-import { MLIR_VERSION } from "#client";
 import { FileMenu } from "../document/FileMenu.tsx";
 import { UndoButton } from "../document/UndoButton.tsx";
 import { Gallery } from "../gallery/Gallery.tsx";
+import { EngineBadge } from "../native/EngineBadge.tsx";
 import { PaletteButton } from "../palette/PaletteButton.tsx";
 import { RunStatus } from "../run/RunStatus.tsx";
 import { ShareButton } from "../share/ShareButton.tsx";
@@ -17,7 +17,7 @@ export function Toolbar() {
       <Gallery />
       <UndoButton />
       <RunStatus />
-      <span className="muted wide-only">MLIR {MLIR_VERSION}</span>
+      <EngineBadge />
       <PaletteButton />
       <ThemeToggle />
       <ShareButton />

@@ -3,6 +3,7 @@ import type { Run } from "#client";
 import { beginActivity, debounce, whileBusy } from "../app/activity.ts";
 import { useDocument } from "../document/store.ts";
 import type { Work } from "../document/work.ts";
+import { limits } from "../native/info.ts";
 import { engine } from "./engine.ts";
 import { Survey } from "./survey.ts";
 
@@ -61,7 +62,7 @@ async function execute(): Promise<void> {
   newest?.stop();
   release(newest);
   const started = performance.now();
-  const run = engine.run(document);
+  const run = engine.run(document, limits.timeoutSeconds);
   newest = run;
   const survey = new Survey();
   const show = (): void => {
