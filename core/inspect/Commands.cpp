@@ -1,3 +1,4 @@
+#include "inspect/Graph.h"
 #include "inspect/Inspect.h"
 
 using namespace mlir;
@@ -17,9 +18,13 @@ ParsedText *inspectedText(const Request &request) {
   text = std::make_unique<ParsedText>(file->getBuffer());
   keyOfText = key;
   if (!text->isParsed()) {
-    request.channel.fail("This IR cannot be read back: " +
-                         llvm::join(text->takeErrors(), "; "));
+    std::vector<std::string> errors;
+    for (const auto &[message, line] : text->takeErrors())
+      errors.push_back(line ? "line " + std::to_string(line) + ": " + message
+                            : message);
     text.reset();
+    request.channel.fail("This IR cannot be read back: " +
+                         llvm::join(errors, "; "));
   }
   return text.get();
 }
@@ -59,6 +64,27 @@ static const Command describe("describe", [](const Request &request) {
 static const Command translate("translate", [](const Request &request) {
   if (ParsedText *text = inspectedText(request))
     request.channel.answer(translateToLLVMIR(*text));
+});
+
+static const Command functions("functions", [](const Request &request) {
+  if (ParsedText *text = inspectedText(request))
+    request.channel.answer({{"functions", listFunctions(*text)}});
+});
+
+static const Command graph("graph", [](const Request &request) {
+  ParsedText *text = inspectedText(request);
+  if (!text)
+    return;
+  Operation *function = opIn(request, *text);
+  if (!function)
+    return request.channel.fail("There is no op there");
+  const json::Object &fields = request.fields;
+  Graph whole = fields.getString("kind") == "control"
+                    ? controlFlowOf(*text, function)
+                    : useDefOf(*text, function,
+                               fields.getBoolean("constants").value_or(true));
+  request.channel.answer(
+      whole.partAround(fields.getInteger("around").value_or(0)));
 });
 
 } // namespace explorer

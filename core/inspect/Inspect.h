@@ -26,7 +26,8 @@ json::Object findOps(ParsedText &text, llvm::StringRef filter, Page page);
 
 json::Object describeOp(ParsedText &text, mlir::Operation *op);
 
-/// What `mlir-translate --mlir-to-llvmir` prints, or its errors.
+/// What `mlir-translate --mlir-to-llvmir` prints, or else its errors and the
+/// ops that have no translation.
 json::Object translateToLLVMIR(ParsedText &text);
 
 } // namespace explorer

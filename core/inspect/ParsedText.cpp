@@ -9,20 +9,20 @@ using namespace mlir;
 namespace explorer {
 
 constexpr size_t longestLabel = 160;
+constexpr llvm::StringLiteral fileName = "ir.mlir";
 
 ParsedText::ParsedText(StringRef text)
     : context(registry(), MLIRContext::Threading::DISABLED),
       handler(&context, [this](Diagnostic &diagnostic) {
         auto at = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
-        std::string prefix = at && at.getLine()
-                                 ? "line " + std::to_string(at.getLine()) + ": "
-                                 : "";
-        errors.push_back(json::fixUTF8(prefix + diagnostic.str()));
+        errors.push_back(
+            {json::fixUTF8(diagnostic.str()),
+             at && at.getFilename() == fileName ? at.getLine() : 0});
       }) {
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
   sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(text, "ir.mlir"), SMLoc());
+      llvm::MemoryBuffer::getMemBufferCopy(text, fileName), SMLoc());
   ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
   parsed = succeeded(parseAsmSourceFile(sources, &block, config, &state));
   block.walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -53,6 +53,16 @@ Operation *ParsedText::opAtLine(unsigned line) const {
   return enclosing;
 }
 
+Location ParsedText::locationInText(Operation *op) {
+  return FileLineColLoc::get(&context, fileName, lineOf(op), 1);
+}
+
+StringRef ParsedText::excerptOf(unsigned line) const {
+  const char *start = sources.FindLocForLineAndColumn(1, line, 1).getPointer();
+  StringRef rest(start, sources.getMemoryBuffer(1)->getBufferEnd() - start);
+  return rest.ltrim().take_front(longestLabel).split('\n').first.rtrim("{ \r");
+}
+
 size_t ParsedText::offsetOf(Operation *op) const {
   return entries.at(op).name - sources.getMemoryBuffer(1)->getBufferStart();
 }
@@ -78,12 +88,7 @@ ParsedText::labelOf(Block *of) const {
 json::Object ParsedText::refer(Operation *op) const {
   const Entry &entry = entries.at(op);
   StringRef name = op->getName().getStringRef();
-  StringRef label = name;
-  if (isWritten(op)) {
-    StringRef text = sources.getMemoryBuffer(1)->getBuffer();
-    label = text.substr(text.rfind('\n', offsetOf(op)) + 1).ltrim();
-    label = label.take_front(longestLabel).split('\n').first.rtrim("{ \r");
-  }
+  StringRef label = isWritten(op) ? excerptOf(entry.line) : name;
   return json::Object{{"id", entry.id},
                       {"name", jsonText(name)},
                       {"label", jsonText(label)},

@@ -15,8 +15,16 @@ class ParsedText {
 public:
   explicit ParsedText(llvm::StringRef text);
 
+  struct Error {
+    std::string message;
+    /// 0 if its location is not in this text, as one that the text spells out.
+    unsigned line = 0;
+  };
+
   /// What has been reported since the last call, the parser's errors included.
-  std::vector<std::string> takeErrors() { return std::exchange(errors, {}); }
+  std::vector<Error> takeErrors() { return std::exchange(errors, {}); }
+  /// The location that an op has if the text gives it none.
+  mlir::Location locationInText(mlir::Operation *op);
 
   bool isParsed() const { return parsed; }
   mlir::Block &top() { return block; }
@@ -28,6 +36,14 @@ public:
   bool isWritten(mlir::Operation *op) const {
     return state.getOpDef(op) != nullptr;
   }
+  unsigned idOf(mlir::Operation *op) const { return entries.at(op).id; }
+  /// An op that is not written has the lines of its parent.
+  unsigned lineOf(mlir::Operation *op) const { return entries.at(op).line; }
+  unsigned endLineOf(mlir::Operation *op) const {
+    return entries.at(op).endLine;
+  }
+  /// The start of a line, without its indentation or an opening brace.
+  llvm::StringRef excerptOf(unsigned line) const;
   /// Where its name is, or that of the nearest op around it that is written.
   size_t offsetOf(mlir::Operation *op) const;
 
@@ -53,9 +69,10 @@ private:
   }
 
   mlir::MLIRContext context;
-  std::vector<std::string> errors;
+  std::vector<Error> errors;
   mlir::ScopedDiagnosticHandler handler;
-  llvm::SourceMgr sources;
+  /// Mutable, as finding a line is not const.
+  mutable llvm::SourceMgr sources;
   mlir::FallbackAsmResourceMap resources;
   mlir::AsmParserState state;
   mlir::Block block;

@@ -1,12 +1,23 @@
 import { askOne } from "./ask.ts";
 import type { Lane } from "./lane.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
-import type { Answer, OpDetails } from "./protocol.ts";
+import type { Answer, Graph, OpDetails, OpRef, Translation } from "./protocol.ts";
 
 /** A page of rows. `Answer.total` says how many there are in all. */
 export interface Page {
   offset: number;
   limit: number;
+}
+
+export interface GraphQuestion {
+  /** Control flow, or uses and definitions. */
+  kind: "control" | "values";
+  /** The id of a function, or of any op with regions. */
+  op: number;
+  /** Of a function that is too large to draw, the part around this line is given. */
+  around?: number;
+  /** False leaves constants out of the uses and definitions. */
+  constants?: boolean;
 }
 
 /**
@@ -42,12 +53,21 @@ export class Inspection {
     return this.#ask("describe", which, signal);
   }
 
-  /** What `mlir-translate --mlir-to-llvmir` prints, or its errors. */
-  translate(signal?: AbortSignal): Promise<Answer<"translate">> {
+  /** What `mlir-translate --mlir-to-llvmir` prints, or its errors and the ops in the way. */
+  translate(signal?: AbortSignal): Promise<Translation> {
     return this.#ask("translate", {}, signal);
   }
 
-  #ask<Q extends "outline" | "describe" | "translate">(
+  /** The functions that have a body, each with a label of its own. With none, the top ops. */
+  async functions(signal?: AbortSignal): Promise<OpRef[]> {
+    return (await this.#ask("functions", {}, signal)).functions;
+  }
+
+  graph(question: GraphQuestion, signal?: AbortSignal): Promise<Graph> {
+    return this.#ask("graph", question, signal);
+  }
+
+  #ask<Q extends "outline" | "describe" | "translate" | "functions" | "graph">(
     command: Q,
     fields: object,
     signal: AbortSignal | undefined,

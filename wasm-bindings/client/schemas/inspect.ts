@@ -31,8 +31,37 @@ const opDetailsSchema = object({
 });
 export type OpDetails = v.InferOutput<typeof opDetailsSchema>;
 
+const graphNodeSchema = object({
+  title: text,
+  /** Never empty. `op` is null for a label, an argument, or the ops left out of a long block. */
+  rows: v.array(object({ op: v.nullable(number), label: text, line: number, endLine: number })),
+  /** It has an edge to or from a node that is past the limit. */
+  cut: flag,
+});
+export type GraphNode = v.InferOutput<typeof graphNodeSchema>;
+
+const graphSchema = object({
+  /** In the order of the text. */
+  nodes: v.array(graphNodeSchema),
+  /** `indirect` is for control that no interface describes, or a value that is passed on. */
+  edges: v.array(object({ from: number, to: number, label: text, indirect: flag })),
+  /** How many nodes the whole function has. */
+  total: number,
+});
+export type Graph = v.InferOutput<typeof graphSchema>;
+
+const translationSchema = object({
+  llvmIR: v.nullable(text),
+  errors: v.array(object({ message: text, line: v.nullable(number) })),
+  /** The ops that have no translation, by name. Only the first of many are listed. */
+  obstacles: v.array(object({ name: text, count: number, ops: v.array(opRefSchema) })),
+});
+export type Translation = v.InferOutput<typeof translationSchema>;
+
 export const inspectAnswers = {
   outline: object({ rows: v.array(outlineRowSchema), total: number }),
   describe: opDetailsSchema,
-  translate: object({ llvmIR: v.nullable(text), errors: v.array(text) }),
+  translate: translationSchema,
+  functions: object({ functions: v.array(opRefSchema) }),
+  graph: graphSchema,
 };
