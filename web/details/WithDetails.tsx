@@ -1,7 +1,8 @@
 import "./details.css";
 import { ChevronDown } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
+import { setView, useView } from "../app/view.ts";
 import { useFocus } from "../diff/focus.ts";
 import { Boundary } from "../ui/Boundary.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -10,31 +11,41 @@ import { useMedia } from "../ui/useMedia.ts";
 import { type Context, TABS, type TabName } from "./tabs.tsx";
 
 /** The tabs that open unasked on a step that they apply to, in order of preference. */
-const VOLUNTEERS: TabName[] = ["Pipeline", "Handles"];
+const VOLUNTEERS: (TabName | "Text")[] = ["Text", "Pipeline", "Handles"];
+
+interface Props extends Omit<Context, "picked"> {
+  /** The IR as text, for when the children show it as something else. */
+  text?: ReactNode;
+  children: ReactNode;
+}
+
+const setWanted = (tab: string): void => setView("tab", tab);
 
 /** Puts a drawer under the IR, with a tab for each view that has something to say. */
-export function WithDetails({
-  children,
-  ...subject
-}: Omit<Context, "picked"> & { children: ReactNode }) {
+export function WithDetails({ children, text, ...subject }: Props) {
   const picked = useFocus((state) => state.picked);
   const roomy = useMedia("(width >= 860px) and (height >= 600px)");
-  const [wanted, setWanted] = useState<TabName | "closed" | null>(roomy ? null : "closed");
+  const wanted = useView((view) => view.tab);
   const [height, setHeight] = useState(34);
-  useEffect(() => {
-    // The outline follows the text, so it stays in front when a line is picked.
-    if (picked) setWanted((tab) => (tab === "Outline" ? tab : "Op"));
-  }, [picked]);
+  const followed = useRef(picked);
+  const follow = useEffectEvent((line: typeof picked) => {
+    // A view that is following the picked line stays in front when there is another.
+    const stays = wanted === "Outline" || (wanted === "Op" && followed.current);
+    if (line && !stays) setWanted(text ? "Text" : "Op");
+    followed.current = line;
+  });
+  useEffect(() => follow(picked), [picked]);
 
-  const views = new Map(
-    (Object.keys(TABS) as TabName[])
-      .map((name) => [name, TABS[name]({ ...subject, picked })] as const)
-      .filter(([, view]) => view),
+  const views = new Map<string, ReactNode>(
+    [
+      ["Text", text] as const,
+      ...Object.entries(TABS).map(([name, tab]) => [name, tab({ ...subject, picked })] as const),
+    ].filter(([, view]) => view),
   );
   const active =
     wanted === "closed"
       ? undefined
-      : [wanted, ...(roomy ? VOLUNTEERS : [])].find((name) => name !== null && views.has(name));
+      : [wanted, ...(roomy ? VOLUNTEERS : [])].find((name) => name && views.has(name));
 
   const tabs = views.size > 0 && (
     <nav className="bar details-tabs" aria-label="Details">

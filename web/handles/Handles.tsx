@@ -30,8 +30,8 @@ export function Handles({ current, shown }: { current: Current; shown: Shown }) 
     useCallback(
       async (signal) => {
         if (!origin) return [];
-        const { run: owner, ...point } = origin;
-        return (await owner.replays.details(point, signal)).handles;
+        const point = { step: origin.step, side: origin.side };
+        return (await origin.replays.details(point, signal)).handles;
       },
       [origin],
     ),

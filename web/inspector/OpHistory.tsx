@@ -15,11 +15,12 @@ const inferred = (
   </span>
 );
 
-export function OpHistory({ origin: { run, step, side }, line }: { origin: Origin; line: number }) {
+export function OpHistory({ origin: at, line }: { origin: Origin; line: number }) {
+  const { run, replays, step, side } = at;
   const query = useQuery(
     useCallback(
-      (signal) => run.replays.history({ step, side }, line, signal),
-      [run, step, side, line],
+      (signal) => replays.history({ step, side }, line, signal),
+      [replays, step, side, line],
     ),
   );
   return (

@@ -80,9 +80,9 @@ function Schedule({ pipeline: { ops, copies }, name }: { pipeline: Pipeline; nam
 
 /** The schedules by which a step software-pipelined its loops, as stages against ops. */
 export function Pipelines({ shown }: { shown: Shown }) {
-  const { run, step } = shown.before.origin as Origin;
+  const { replays, step } = shown.before.origin as Origin;
   const query = useQuery(
-    useCallback((signal) => run.replays.details({ step, side: "after" }, signal), [run, step]),
+    useCallback((signal) => replays.details({ step, side: "after" }, signal), [replays, step]),
   );
   return (
     <Answer query={query} task="read the schedule">

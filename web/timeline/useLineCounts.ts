@@ -12,8 +12,12 @@ const BATCH_CHARACTERS = 16 * 2 ** 20;
 /** Steps between the same two states of the IR have the same diff. */
 const keyOf = (step: Step): string => `${step.before}-${step.after}`;
 
-/** A pass on one function changes nothing else, so the rest need not be printed. */
-const isLocal = (step: Step): boolean => step.kind === "pass" && step.detail !== "";
+/** Smaller IR is printed whole for a Transform step, so that its aliases are counted too. */
+const LARGE_PAYLOAD = 2 ** 18;
+
+/** A step that works on some functions changes nothing else, so the rest need not be printed. */
+const isLocal = (run: Run, step: Step): boolean =>
+  step.local && (step.kind === "pass" || run.document.payload.length > LARGE_PAYLOAD);
 
 async function textsAround(
   run: Run,
@@ -24,7 +28,8 @@ async function textsAround(
     (["before", "after"] as const).map((side) => ({ step: id, side })),
   );
   try {
-    if (!steps.every(isLocal)) return await run.replays.texts(points, { signal });
+    if (!steps.every((step) => isLocal(run, step)))
+      return await run.replays.texts(points, { signal });
     const found = await run.replays.scopedTexts(points, signal);
     return points.map(
       ({ step, side }) => found.find((at) => at.step === step && at.side === side)?.text,
@@ -57,7 +62,7 @@ class Counter {
       }
       const tally = await tallyLines(before, after, signal);
       this.known.set(keyOf(step), tally);
-      if (!isLocal(step))
+      if (!isLocal(this.#run, step))
         this.batchSize = Math.ceil(BATCH_CHARACTERS / (before.length + after.length + 1));
     }
   }
@@ -68,7 +73,7 @@ export function useLineCounts(run: Run, inView: Step[]): LineCounts {
   const counter = useMemo(() => new Counter(run), [run]);
   const wanted = inView.filter((step) => step.changed && !counter.known.has(keyOf(step)));
   // As text, so that an equal batch is the same question.
-  const local = wanted.filter(isLocal);
+  const local = wanted.filter((step) => isLocal(run, step));
   const batch = (local.length > 0 ? local : wanted.slice(0, counter.batchSize))
     .map((step) => step.id)
     .join();

@@ -8,6 +8,7 @@ import { compare } from "../run/selection.ts";
 import { errorText } from "../ui/format.ts";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 import { copy, download } from "../ui/transfer.ts";
+import { fileNameOf, type IrText } from "./shown.ts";
 
 function exportReproducer(run: Run, step: Step): void {
   whileBusy(run.replays.reproducer(step.id)).then(
@@ -23,7 +24,7 @@ interface Props {
   run: Run;
   step: Step | undefined;
   /** The IR that is on screen; in a diff, its later side. */
-  ir: string | undefined;
+  ir: IrText | undefined;
 }
 
 export function ExportMenu({ run, step, ir }: Props) {
@@ -33,16 +34,13 @@ export function ExportMenu({ run, step, ir }: Props) {
     <Popover label="Export and compare" face={<Ellipsis />} buttonClass="icon" width={300}>
       {ir !== undefined && (
         <>
-          <MenuItem icon={Copy} onSelect={() => copy("the IR", ir)}>
+          <MenuItem icon={Copy} onSelect={() => copy("the IR", ir.text)}>
             Copy this IR
           </MenuItem>
-          <MenuItem
-            icon={Download}
-            onSelect={() => download(step ? `step-${step.id}.mlir` : "run.mlir", ir)}
-          >
+          <MenuItem icon={Download} onSelect={() => download(fileNameOf(ir, "mlir"), ir.text)}>
             Download this IR
           </MenuItem>
-          <MenuItem icon={FilePlus} onSelect={() => start(ir)}>
+          <MenuItem icon={FilePlus} onSelect={() => start(ir.text)}>
             New document from this IR
           </MenuItem>
         </>

@@ -1,55 +1,103 @@
+import { Copy, Download } from "lucide-react";
 import { useCallback } from "react";
-import type { Inspection } from "#client";
-import { Code } from "../syntax/Code.tsx";
+import type { Translation } from "#client";
+import { pick } from "../diff/focus.ts";
+import { Marker } from "../diff/Marker.tsx";
 import { Answer } from "../ui/Answer.tsx";
-import { shorten } from "../ui/format.ts";
-import { copy } from "../ui/transfer.ts";
+import { Capped } from "../ui/Capped.tsx";
+import { formatCount, plural, shorten } from "../ui/format.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+import { copy, download } from "../ui/transfer.ts";
 import { useQuery } from "../ui/useQuery.ts";
-import { VirtualList } from "../ui/VirtualList.tsx";
+import { LlvmListing } from "./LlvmListing.tsx";
+import { fileNameOf, type IrText } from "./shown.ts";
 
-function Listing({ text }: { text: string }) {
-  const lines = text.trimEnd().split("\n");
+function LineLink({ line, title }: { line: number; title?: string }) {
+  return (
+    <Marker
+      className="chip"
+      title={title}
+      marks={{ owner: `line ${line}`, after: [line] }}
+      onClick={() => pick({ side: "after", line, via: "link" })}
+    >
+      line {line}
+    </Marker>
+  );
+}
+
+function Obstacles({ translation: { obstacles, errors } }: { translation: Translation }) {
+  const total = obstacles.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <section className="scroll obstacles" aria-label="In the way of LLVM IR">
+      <p>
+        <strong>This IR cannot be translated to LLVM IR yet.</strong>{" "}
+        {total > 0 && `${plural(total, "op")} must be lowered first.`}
+      </p>
+      <Capped items={obstacles} limit={50}>
+        {({ name, count, ops }) => (
+          <div className="obstacle">
+            <span className="clip" title={name}>
+              <code className="syntax-op">{name}</code>{" "}
+              <span className="muted">×{formatCount(count)}</span>
+            </span>
+            <span className="chips">
+              <Capped items={ops} limit={5}>
+                {(op) => <LineLink line={op.line} title={op.label} />}
+              </Capped>
+            </span>
+          </div>
+        )}
+      </Capped>
+      <h3 className="muted">What the translation says</h3>
+      <Capped items={errors} limit={10}>
+        {({ message, line }) => (
+          <div className="chips">
+            {line !== null && <LineLink line={line} />}
+            <pre className="grow">{shorten(message, 2000)}</pre>
+          </div>
+        )}
+      </Capped>
+    </section>
+  );
+}
+
+function Translated({ text, name }: { text: string; name: string }) {
   return (
     <>
       <p className="strip muted">
         <span className="grow clip">
           As from <code>mlir-translate --mlir-to-llvmir</code>
         </span>
-        <button type="button" className="button link" onClick={() => copy("the LLVM IR", text)}>
-          Copy
-        </button>
+        <IconButton
+          icon={Copy}
+          label="Copy the LLVM IR"
+          onClick={() => copy("the LLVM IR", text)}
+        />
+        <IconButton
+          icon={Download}
+          label="Download the LLVM IR"
+          onClick={() => download(name, text)}
+        />
       </p>
-      <VirtualList
-        role="region"
-        aria-label="LLVM IR"
-        tabIndex={0}
-        count={lines.length}
-        rowHeight={19}
-      >
-        {(index) => (
-          <pre className="llvm-line">
-            <Code text={lines[index] ?? ""} />
-          </pre>
-        )}
-      </VirtualList>
+      <LlvmListing text={text} />
     </>
   );
 }
 
-export function LlvmView({ inspection }: { inspection: Inspection }) {
+export function LlvmView({ ir }: { ir: IrText }) {
+  const { inspection } = ir;
   const query = useQuery(useCallback((signal) => inspection.translate(signal), [inspection]));
   return (
     <Answer query={query} task="translate this to LLVM IR">
-      {({ llvmIR, errors }) =>
-        llvmIR !== null ? (
-          <Listing text={llvmIR} />
-        ) : (
-          <div className="scroll empty">
-            <p>This IR cannot be translated to LLVM IR as it is:</p>
-            <pre className="llvm-errors">{shorten(errors.join("\n"), 20_000)}</pre>
-          </div>
-        )
-      }
+      {(translation) => (
+        <div className="ir" aria-busy={query.pending} inert={query.pending}>
+          {translation.llvmIR === null ? (
+            <Obstacles translation={translation} />
+          ) : (
+            <Translated text={translation.llvmIR} name={fileNameOf(ir, "ll")} />
+          )}
+        </div>
+      )}
     </Answer>
   );
 }

@@ -1,25 +1,31 @@
 import "./viewer.css";
-import { useState } from "react";
 import { ComparisonBanner } from "../compare/ComparisonBanner.tsx";
 import { WithDetails } from "../details/WithDetails.tsx";
+import { DiffView } from "../diff/DiffView.tsx";
 import { Messages } from "../messages/Messages.tsx";
 import { useLoading } from "../run/engine.ts";
 import { useSelectedStep } from "../run/selection.ts";
 import { type Current, useRun } from "../run/store.ts";
-import { IrView, type View } from "./IrView.tsx";
+import { IrView } from "./IrView.tsx";
 import { useShown } from "./useShown.ts";
 import { ViewerBar } from "./ViewerBar.tsx";
+import { useGraphSide, useOpenView } from "./view.ts";
 
 function RunViewer({ current }: { current: Current }) {
   const step = useSelectedStep(current);
-  const [view, setView] = useState<View>("diff");
+  const [view] = useOpenView();
+  const [graphSide] = useGraphSide();
+  const side = view === "graph" ? graphSide : view === "before" ? view : "after";
   const { onScreen, error, pending, outdated } = useShown(current, step);
   const shown = onScreen && !outdated ? onScreen.shown : null;
   const working = pending || current.run.outcome === "running";
+  const text = shown && (view === "graph" || view === "llvm") && (
+    <DiffView key={`${onScreen?.key} ${side}`} texts={shown} layout={side} />
+  );
   return (
     <>
-      <ViewerBar current={current} step={step} shown={shown} view={view} onView={setView} />
-      <WithDetails current={current} step={step} shown={shown}>
+      <ViewerBar current={current} step={step} shown={shown} side={side} />
+      <WithDetails current={current} step={step} shown={shown} text={text}>
         <ComparisonBanner run={current.run} />
         <Messages current={current} step={step} />
         {shown?.missing && (
@@ -30,7 +36,7 @@ function RunViewer({ current }: { current: Current }) {
         {outdated && <p className="strip muted">From the last run that had IR to show:</p>}
         {onScreen ? (
           <div className="ir" data-outdated={outdated} aria-busy={pending}>
-            <IrView key={`${onScreen.key} ${view}`} shown={onScreen.shown} view={view} />
+            <IrView onScreen={onScreen} view={view} />
           </div>
         ) : (
           <p className="empty no-ir">

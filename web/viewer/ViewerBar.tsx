@@ -1,6 +1,6 @@
-import { ChevronDown, ChevronUp, Columns2 } from "lucide-react";
+import { Braces, ChevronDown, ChevronUp, Columns2, type LucideIcon, MapPin } from "lucide-react";
 import type { Step } from "#client";
-import { prefer, usePreferences } from "../app/preferences.ts";
+import type { Side } from "../diff/alignment.ts";
 import { LineTally } from "../diff/LineTally.tsx";
 import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
 import { nextChange, selectNextChange } from "../run/selection.ts";
@@ -8,20 +8,40 @@ import { shortName } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
 import { Choices } from "../ui/Choices.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
+import { useToggle } from "../ui/useViewState.ts";
 import { ExportMenu } from "./ExportMenu.tsx";
-import type { View } from "./IrView.tsx";
 import type { Shown } from "./shown.ts";
+import { toggleSplit, useOpenView, useSplit } from "./view.ts";
 
 interface Props {
   current: Current;
   step: Step | undefined;
   shown: Shown | null;
-  view: View;
-  onView(view: View): void;
+  /** Whose IR is exported. */
+  side: Side;
 }
 
-export function ViewerBar({ current: { run }, step, shown, view, onView }: Props) {
-  const split = usePreferences((preferences) => preferences.split);
+function PrintToggle(props: { name: string; icon: LucideIcon; label: string; flag: string }) {
+  const { name, icon: Icon, label, flag } = props;
+  const [on, toggle] = useToggle(name);
+  return (
+    <button
+      type="button"
+      className="button print-toggle"
+      aria-label={label}
+      aria-pressed={on}
+      title={`${label}, as by ${flag}`}
+      onClick={toggle}
+    >
+      <Icon />
+      <span>{label}</span>
+    </button>
+  );
+}
+
+export function ViewerBar({ current: { run }, step, shown, side }: Props) {
+  const [view, setView] = useOpenView();
+  const split = useSplit();
   const alignment = shown && !shown.missing && run.steps.length > 0 ? shown.alignment : null;
   const [before, after] = step ? ["Before", "After"] : ["Input", "Output"];
   return (
@@ -54,23 +74,32 @@ export function ViewerBar({ current: { run }, step, shown, view, onView }: Props
       <div className="viewer-controls">
         <Choices
           label="View"
-          options={{ diff: "Diff", before, after, llvm: "LLVM IR" }}
+          options={{ diff: "Diff", before, after, graph: "Graph", llvm: "LLVM IR" }}
           value={view}
-          onChange={onView}
+          onChange={setView}
         />
         <span className="grow" />
+        <PrintToggle
+          name="generic"
+          icon={Braces}
+          label="Generic form"
+          flag="--mlir-print-op-generic"
+        />
+        <PrintToggle
+          name="locations"
+          icon={MapPin}
+          label="Locations"
+          flag="--mlir-print-debuginfo"
+        />
         <IconButton
           icon={Columns2}
+          className="button icon split-toggle"
           label="Side by side"
           aria-pressed={split}
           disabled={view !== "diff"}
-          onClick={() => prefer({ split: !split })}
+          onClick={toggleSplit}
         />
-        <ExportMenu
-          run={run}
-          step={step}
-          ir={shown?.[view === "before" ? "before" : "after"].text}
-        />
+        <ExportMenu run={run} step={step} ir={shown?.[side]} />
       </div>
     </div>
   );

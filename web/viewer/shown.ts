@@ -1,5 +1,14 @@
 // The two texts that the viewer shows, and how they are fetched.
-import { EngineError, type Inspection, type Point, type Run, type Step } from "#client";
+import {
+  EngineError,
+  type Inspection,
+  type Point,
+  type Printing,
+  type Replays,
+  type Run,
+  type Step,
+} from "#client";
+import { printedAs } from "#client/printing.ts";
 import { alignWithItself, type Side } from "../diff/alignment.ts";
 import type { Texts } from "../diff/DiffLine.tsx";
 import { alignTexts } from "../diff/differ.ts";
@@ -9,7 +18,11 @@ import type { Comparison } from "../run/selection.ts";
 /** Where in which run a text is from. */
 export interface Origin extends Point {
   run: Run;
+  /** Lines in the answers of these are lines of this text, however it is printed. */
+  replays: Replays;
 }
+
+type Source = Pick<Origin, "run" | "replays">;
 
 export interface IrText {
   text: string;
@@ -21,6 +34,10 @@ export interface IrText {
 export interface Shown extends Texts, Record<Side, IrText> {
   /** Why there is no IR after the step. Both sides are then the IR before it. */
   missing: string | null;
+}
+
+export function fileNameOf({ origin }: IrText, extension: string): string {
+  return `${origin ? `${origin.side}-step-${origin.step}` : "ir"}.${extension}`;
 }
 
 type Fetched = Omit<IrText, "inspection">;
@@ -44,30 +61,30 @@ async function compose(
 }
 
 async function textAt(origin: Origin, signal: AbortSignal): Promise<Fetched> {
-  const { run, ...point } = origin;
-  const [text = ""] = await run.replays.texts([point], { signal, urgent: true });
+  const { replays, step, side } = origin;
+  const [text = ""] = await replays.texts([{ step, side }], { signal, urgent: true });
   return { text, origin };
 }
 
 /** The last that is known of a step: the IR after it, or before it if it did not end. */
-function endOf(run: Run, step: Step): Origin {
-  return { run, step: step.id, side: step.after === null ? "before" : "after" };
+function endOf(source: Source, step: Step): Origin {
+  return { ...source, step: step.id, side: step.after === null ? "before" : "after" };
 }
 
-async function showStep(run: Run, step: Step, signal: AbortSignal): Promise<Shown> {
+async function showStep(source: Source, step: Step, signal: AbortSignal): Promise<Shown> {
   const start: Point = { step: step.id, side: "before" };
   const end: Point = { step: step.id, side: "after" };
   let missing =
     step.status === "running" ? "This step is still running." : "This step did not end.";
   if (step.after !== null) {
     try {
-      const [before = "", after = ""] = await run.replays.texts([start, end], {
+      const [before = "", after = ""] = await source.replays.texts([start, end], {
         signal,
         urgent: true,
       });
       return await compose(
-        { text: before, origin: { run, ...start } },
-        { text: after, origin: { run, ...end } },
+        { text: before, origin: { ...source, ...start } },
+        { text: after, origin: { ...source, ...end } },
         signal,
       );
     } catch (error) {
@@ -75,20 +92,42 @@ async function showStep(run: Run, step: Step, signal: AbortSignal): Promise<Show
       missing = `The IR after this step could not be printed: ${error.message}`;
     }
   }
-  const before = await textAt({ run, ...start }, signal);
+  const before = await textAt({ ...source, ...start }, signal);
   return compose(before, before, signal, missing);
 }
 
-async function showRun(run: Run, signal: AbortSignal): Promise<Shown | null> {
-  const output = run.output === null ? null : { text: run.output, origin: null };
+/** An output is at no step's edge, so printing it otherwise takes another run. */
+async function outputOf(
+  run: Run,
+  printing: Printing,
+  signal: AbortSignal,
+): Promise<Fetched | null> {
+  if (run.output === null) return null;
+  if (!printing.generic && !printing.locations) return { text: run.output, origin: null };
+  const again = engine.run(printedAs(run.document, run.prepared?.flags ?? "", printing));
+  signal.addEventListener("abort", () => again.dispose());
+  await again.finished;
+  again.dispose();
+  if (again.output === null)
+    throw new EngineError("The run fails when it is printed that way", signal.aborted);
+  return { text: again.output, origin: null };
+}
+
+async function showRun(
+  source: Source,
+  printing: Printing,
+  signal: AbortSignal,
+): Promise<Shown | null> {
+  const { run } = source;
+  const output = await outputOf(run, printing, signal);
   // Each chunk has an input of its own, so all of them together have none to compare with.
   const inPieces = run.document.chunk === null && run.prepared?.chunks.length;
   if (output && (run.steps.length === 0 || inPieces)) return compose(output, output, signal);
   const { lastPoint } = run;
   if (!lastPoint) return null;
-  const input = await textAt({ run, step: 0, side: "before" }, signal);
+  const input = await textAt({ ...source, step: 0, side: "before" }, signal);
   if (inPieces || run.outcome === "running") return compose(input, input, signal);
-  const last = await textAt({ run, ...lastPoint }, signal).catch((error) => {
+  const last = await textAt({ ...source, ...lastPoint }, signal).catch((error) => {
     if (!(error instanceof EngineError) || error.stopped) throw error;
     return error;
   });
@@ -106,19 +145,32 @@ export interface Subject {
   step: Step | undefined;
   comparison: Comparison | null;
   pinned: Run | null;
+  printing?: Printing;
 }
 
 /** Null when the run has no IR to show, as after a syntax error. */
 export async function show(subject: Subject, signal: AbortSignal): Promise<Shown | null> {
-  const { run, step, comparison, pinned } = subject;
-  if (!step) return showRun(run, signal);
+  const {
+    run,
+    step,
+    comparison,
+    pinned,
+    printing = { generic: false, locations: false },
+  } = subject;
+  const sourceOf = (of: Run): Source => ({ run: of, replays: of.replaysAs(printing) });
+  const source = sourceOf(run);
+  if (!step) return showRun(source, printing, signal);
   if (comparison?.kind === "rewrite") {
-    const { before, after } = await run.replays.rewriteTexts(step.id, comparison.attempt, signal);
+    const { before, after } = await source.replays.rewriteTexts(
+      step.id,
+      comparison.attempt,
+      signal,
+    );
     return compose({ text: before, origin: null }, { text: after, origin: null }, signal);
   }
   const baseRun = comparison?.kind === "pinned" ? pinned : run;
   const base = comparison && baseRun?.steps[comparison.base];
-  if (!baseRun || !base) return showStep(run, step, signal);
-  const before = await textAt(endOf(baseRun, base), signal);
-  return compose(before, await textAt(endOf(run, step), signal), signal);
+  if (!baseRun || !base) return showStep(source, step, signal);
+  const before = await textAt(endOf(sourceOf(baseRun), base), signal);
+  return compose(before, await textAt(endOf(source, step), signal), signal);
 }

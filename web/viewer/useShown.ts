@@ -5,6 +5,7 @@ import { useSelection } from "../run/selection.ts";
 import { type Current, useRun } from "../run/store.ts";
 import { useQuery } from "../ui/useQuery.ts";
 import { type Shown, show } from "./shown.ts";
+import { usePrinting } from "./view.ts";
 
 export interface OnScreen {
   shown: Shown;
@@ -17,16 +18,17 @@ export interface OnScreen {
 export function useShown({ run, opened }: Current, step: Step | undefined) {
   const comparison = useSelection((state) => state.comparison);
   const pinned = useRun((state) => state.pinned);
+  const printing = usePrinting();
   // Runs and steps are updated in place, so what matters about their progress is spelled out.
   const progress = step ? step.status : `${run.outcome} ${run.steps.length > 0}`;
   const { value, error, pending } = useQuery(
     // biome-ignore lint/correctness/useExhaustiveDependencies: see `progress`
     useCallback(
       async (signal): Promise<OnScreen | null> => {
-        const shown = await show({ run, step, comparison, pinned }, signal);
+        const shown = await show({ run, step, comparison, pinned, printing }, signal);
         return shown && { shown, opened, key: JSON.stringify([step?.id, comparison]) };
       },
-      [run, opened, step, comparison, comparison && pinned, progress],
+      [run, opened, step, comparison, comparison && pinned, printing, progress],
     ),
   );
   const [last, setLast] = useState<OnScreen | null>(null);
