@@ -12,7 +12,7 @@ static void noteDumpLog(Message &message, const Circumstances &where) {
     return;
   message.notes.insert(
       message.notes.begin(),
-      {"this is a log of IR dumps, not one piece of IR: keep a single dump of the whole module",
+      {"this is from a log of IR dumps: to step through those, open it as a log, or give it to trace without flags",
        std::nullopt});
 }
 

@@ -53,15 +53,14 @@ void prependPass(OpPassManager &manager, std::unique_ptr<Pass> pass) {
   std::rotate(manager.begin().wrapped(), end - 1, end);
 }
 
-void forEachOptionOf(const PassRegistryEntry &entry,
-                     function_ref<void(llvm::cl::Option &, StringRef)> visit) {
+void forEachOptionOf(
+    const PassRegistryEntry &entry,
+    function_ref<void(llvm::cl::Option &, function_ref<void(raw_ostream &)>)>
+        visit) {
   entry.optHandler([&](const detail::PassOptions &all) {
-    for (auto *option : all.options) {
-      std::string printed;
-      llvm::raw_string_ostream out(printed);
-      option->print(out);
-      visit(*all.OptionsMap.lookup(option->getArgStr()), printed);
-    }
+    for (auto *option : all.options)
+      visit(*all.OptionsMap.lookup(option->getArgStr()),
+            [&](raw_ostream &out) { option->print(out); });
   });
 }
 

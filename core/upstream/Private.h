@@ -38,11 +38,13 @@ void *allocationOf(mlir::Operation *op);
 void prependPass(mlir::OpPassManager &manager,
                  std::unique_ptr<mlir::Pass> pass);
 
-/// Visits the options of a new instance of a pass or pipeline, each with its
-/// "name=default".
+/// Visits the options of a new instance of a pass or pipeline, each with a way
+/// to print its "name=default". Upstream aborts on printing some.
 void forEachOptionOf(
     const mlir::PassRegistryEntry &entry,
-    llvm::function_ref<void(llvm::cl::Option &, llvm::StringRef)> visit);
+    llvm::function_ref<void(llvm::cl::Option &,
+                            llvm::function_ref<void(llvm::raw_ostream &)>)>
+        visit);
 
 /// `name` must be that of an op of a dynamic dialect.
 mlir::DynamicOpDefinition &dynamicDefinitionOf(mlir::OperationName name);

@@ -3,10 +3,11 @@ import type { Document } from "./document.ts";
 import { Inspection } from "./inspection.ts";
 import { Lane, type LaneName } from "./lane.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
+import { Log } from "./log/log.ts";
 import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
 import { Modules } from "./modules.ts";
 import type { Answer } from "./protocol.ts";
-import { Run } from "./run.ts";
+import { DocumentRun, type Run } from "./run.ts";
 
 export interface OptOptions {
   files: FileBytes[];
@@ -25,6 +26,7 @@ export class Engine {
   readonly #platform: Platform;
   readonly #modules: Modules;
   readonly #lanes = new Map<string, Lane>();
+  #logsOpened = 0;
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -40,7 +42,17 @@ export class Engine {
 
   /** Runs take turns: dispose of one that is no longer wanted. */
   run(document: Document, timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS): Run {
-    return new Run(document, (name) => this.lane(name), timeoutSeconds);
+    return new DocumentRun(document, (name) => this.lane(name), timeoutSeconds);
+  }
+
+  /** Reads what another tool printed with --mlir-print-ir-after-all or the like. */
+  openLog(source: Blob): Log {
+    const lane = new Lane(this.#platform, this.#modules);
+    const key = `log ${this.#logsOpened++}`;
+    this.#lanes.set(key, lane);
+    const log = new Log(source, lane);
+    void log.finished.then(() => this.#lanes.delete(key));
+    return log;
   }
 
   /** Starts the worker that prints steps, so that the first diff does not wait for it. */

@@ -8,53 +8,28 @@ import { Trace } from "./trace.ts";
 /** Freed memory that crashes a native process can send wasm round in circles instead. */
 const CORRUPT_SILENCE_MS = 3000;
 
-/** One run of a document: its trace as that grows, and the means to look inside its steps. */
-export class Run extends Trace {
+/** A trace as it grows, and the means to look inside its steps. It is of a document or a log. */
+export abstract class Run extends Trace {
   readonly document: Document;
-  readonly replays: Replays;
+  abstract readonly replays: Replays;
   /** Resolves when the outcome is known. It never rejects. */
-  readonly finished: Promise<void>;
+  abstract readonly finished: Promise<void>;
   /** Grows with every change to the trace, which is updated in place. */
   version = 0;
 
-  readonly #replaysOf: (document: Document) => Replays;
-  readonly #reprints = new Map<string, Replays>();
   readonly #listeners = new Set<() => void>();
   readonly #stop = new AbortController();
   readonly #dispose = new AbortController();
-  #watchdog: ReturnType<typeof setTimeout> | undefined;
+  protected readonly stopped: AbortSignal = this.#stop.signal;
+  protected readonly disposed: AbortSignal = this.#dispose.signal;
 
-  constructor(document: Document, lanes: Lanes, timeoutSeconds: number) {
+  constructor(document: Document) {
     super();
     this.document = document;
-    this.#replaysOf = (of) => new Replays(of, this, lanes, timeoutSeconds, this.#dispose.signal);
-    this.replays = this.#replaysOf(document);
-    this.finished = lanes("run")
-      .submit(
-        documentJob("run", document),
-        (event) => {
-          this.record(event);
-          clearTimeout(this.#watchdog);
-          if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
-          this.#notify();
-        },
-        { timeoutSeconds, signal: this.#stop.signal },
-      )
-      .then((ending) => {
-        clearTimeout(this.#watchdog);
-        this.conclude(ending, timeoutSeconds);
-        this.#notify();
-      });
   }
 
   /** As `replays`, but every text, and every line that an answer names, is printed that way. */
-  replaysAs(printing: Printing): Replays {
-    if (!printing.generic && !printing.locations) return this.replays;
-    const document = printedAs(this.document, this.prepared?.flags ?? "", printing);
-    const replays = this.#reprints.get(document.flags) ?? this.#replaysOf(document);
-    this.#reprints.set(document.flags, replays);
-    return replays;
-  }
+  abstract replaysAs(printing: Printing): Replays;
 
   /** Calls the listener after each event, of which there may be thousands in a second. */
   subscribe(listener: () => void): () => void {
@@ -73,13 +48,52 @@ export class Run extends Trace {
     this.#dispose.abort();
   }
 
+  protected notify(): void {
+    this.version++;
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+export class DocumentRun extends Run {
+  readonly replays: Replays;
+  readonly finished: Promise<void>;
+
+  readonly #replaysOf: (document: Document) => Replays;
+  readonly #reprints = new Map<string, Replays>();
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(document: Document, lanes: Lanes, timeoutSeconds: number) {
+    super(document);
+    this.#replaysOf = (of) => new Replays(of, this, lanes, timeoutSeconds, this.disposed);
+    this.replays = this.#replaysOf(document);
+    this.finished = lanes("run")
+      .submit(
+        documentJob("run", document),
+        (event) => {
+          this.record(event);
+          clearTimeout(this.#watchdog);
+          if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
+          this.notify();
+        },
+        { timeoutSeconds, signal: this.stopped },
+      )
+      .then((ending) => {
+        clearTimeout(this.#watchdog);
+        this.conclude(ending, timeoutSeconds);
+        this.notify();
+      });
+  }
+
+  replaysAs(printing: Printing): Replays {
+    if (!printing.generic && !printing.locations) return this.replays;
+    const document = printedAs(this.document, this.prepared?.flags ?? "", printing);
+    const replays = this.#reprints.get(document.flags) ?? this.#replaysOf(document);
+    this.#reprints.set(document.flags, replays);
+    return replays;
+  }
+
   #giveUp(): void {
     this.conclude({ type: "crash", message: "MLIR hung" }, 0);
     this.stop();
-  }
-
-  #notify(): void {
-    this.version++;
-    for (const listener of this.#listeners) listener();
   }
 }

@@ -28,6 +28,8 @@ export interface Step extends Begin {
   diagnostics: Diagnostic[];
   /** What it wrote to standard output or error, as transform.print does. */
   printed: string;
+  /** Only in a log: why it does not show what this step changed. Both sides are then one text. */
+  gap?: "first" | "last" | "cut" | undefined;
 }
 
 export interface Diagnostic extends Message {

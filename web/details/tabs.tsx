@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Step } from "#client";
+import { Log, type Step } from "#client";
 import { OpCounts } from "../counts/OpCounts.tsx";
 import type { Pick } from "../diff/focus.ts";
 import { Handles } from "../handles/Handles.tsx";
@@ -32,6 +32,7 @@ export const TABS = {
     step?.kind === "transform" &&
     shown?.after.origin && <Handles current={current} shown={shown} />,
   Rewrites: ({ current, step }) =>
+    !(current.run instanceof Log) &&
     step &&
     step.after !== null &&
     (step.kind === "pass" || step.changed || step.name.startsWith("transform.apply_")) && (
@@ -39,6 +40,7 @@ export const TABS = {
     ),
   Outline: ({ shown, picked }) => shown && <Outline shown={shown} picked={picked} />,
   Counts: ({ current, step }) =>
+    !(current.run instanceof Log) &&
     current.run.steps.length > 0 && <OpCounts current={current} step={step} />,
   Search: ({ current: { run } }) =>
     run.steps.length > 0 && run.outcome !== "running" && <Search run={run} />,

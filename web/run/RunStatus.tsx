@@ -1,5 +1,6 @@
 import "./run.css";
 import { RotateCw, Square } from "lucide-react";
+import { Log } from "#client";
 import { plural } from "../ui/format.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { useLoading } from "./engine.ts";
@@ -35,6 +36,7 @@ function Summary({ current }: { current: Current }) {
 export function RunStatus() {
   const current = useRun((state) => state.current);
   const percent = useLoading();
+  if (current?.run instanceof Log) return <div className="run-status" />;
   // The whole engine also loads in the background, which holds up nothing.
   if (!current || (percent !== null && current.run.outcome === "running"))
     return (

@@ -3,6 +3,7 @@ import {
   Bomb,
   Check,
   Circle,
+  CircleDashed,
   CircleDot,
   CircleSlash,
   CircleStop,
@@ -14,7 +15,7 @@ import {
 } from "lucide-react";
 import type { Outcome, Status, Step } from "#client";
 
-type Kind = Status | Outcome | "changed" | "unchanged" | "rejected";
+type Kind = Status | Outcome | "changed" | "unchanged" | "unknown" | "rejected";
 
 /** Each has a shape of its own, so that colour is never the only signal. */
 const LOOKS: Record<Kind, [icon: LucideIcon, className: string, label: string]> = {
@@ -22,6 +23,7 @@ const LOOKS: Record<Kind, [icon: LucideIcon, className: string, label: string]> 
   ok: [Check, "tone-ok", "Succeeded"],
   changed: [CircleDot, "tone-info", "Changed the IR"],
   unchanged: [Circle, "muted", "No change"],
+  unknown: [CircleDashed, "muted", "Change not known"],
   rejected: [CircleSlash, "muted", "Did not match"],
   silenceable: [TriangleAlert, "tone-warning", "Silenceable failure"],
   definite: [OctagonX, "tone-error", "Definite failure"],
@@ -37,6 +39,7 @@ export function statusLabel(kind: Kind): string {
 }
 
 export function stepStatus(step: Step): Kind {
+  if (step.status === "ok" && step.gap) return "unknown";
   if (step.status === "ok") return step.changed ? "changed" : "unchanged";
   return step.matcher && step.status === "silenceable" ? "rejected" : step.status;
 }

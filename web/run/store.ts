@@ -2,8 +2,18 @@ import { create } from "zustand";
 import type { Run } from "#client";
 import { beginActivity, debounce, whileBusy } from "../app/activity.ts";
 import { useDocument } from "../document/store.ts";
+
+<<<<<<< ours
+
 import type { Work } from "../document/work.ts";
 import { limits } from "../native/info.ts";
+
+=======
+
+import { makeBlank, type Work } from "../document/work.ts";
+
+>>>>>>> theirs
+
 import { engine } from "./engine.ts";
 import { Survey } from "./survey.ts";
 
@@ -92,6 +102,16 @@ const rerun = debounce(
 export function runNow(): void {
   rerun.schedule();
   rerun.flush();
+}
+
+/** Puts a run that is not the document's on screen, until the document runs again. */
+export function showInstead(run: Run): void {
+  rerun.flush();
+  const replaced = [newest, useRun.getState().current?.run, useRun.getState().pinned];
+  newest = run;
+  useRun.setState({ current: { run, survey: new Survey(), opened: makeBlank() }, pinned: null });
+  for (const other of replaced) release(other);
+  run.subscribe(refresh);
 }
 
 export function stopRun(): void {

@@ -56,7 +56,10 @@ async function instantiate(
       if (thrown !== ABANDON) ending = endingOf(thrown, stderr);
     }
     for (const file of readFiles(glue.FS, job.outputs ?? [])) post({ type: "file", ...file });
-    const reusable = ending.type === "done" && glue.HEAPU8.length <= MAX_IDLE_MEMORY_BYTES;
+    // The pieces of a log need the memory that they have filled, and their reader ends the worker.
+    const isIdle = job.request.command !== "log";
+    const isTooLarge = isIdle && glue.HEAPU8.length > MAX_IDLE_MEMORY_BYTES;
+    const reusable = ending.type === "done" && !isTooLarge;
     post({ type: "ended", ending, reusable });
   };
 }

@@ -1,0 +1,126 @@
+import { describeEnding, EngineError } from "../ask.ts";
+import { makeDocument } from "../document.ts";
+import type { Lane } from "../lane.ts";
+import { DEFAULT_TIMEOUT_SECONDS, MAX_PRINTED_CHARACTERS } from "../limits.ts";
+import type { Point } from "../protocol.ts";
+import type { Replays } from "../replays.ts";
+import { Run } from "../run.ts";
+import type { LogPiece } from "../schemas/log.ts";
+import type { Outcome } from "../trace.ts";
+import { LogReplays } from "./replays.ts";
+import { MAX_LOG_BYTES, piecesOf } from "./source.ts";
+import { logMessage, toStep } from "./steps.ts";
+import { LogTexts } from "./texts.ts";
+
+const MAX_STEPS = 500_000;
+
+/**
+ * A run that another tool made, read from what --mlir-print-ir-after-all and its kin printed.
+ * Its document is empty, and of the questions about a run it answers those for texts and search.
+ */
+export class Log extends Run {
+  readonly source: Blob;
+  readonly replays: Replays;
+  readonly finished: Promise<void>;
+  bytesRead = 0;
+
+  readonly #lane: Lane;
+  readonly #texts = new LogTexts();
+  #whole: LogPiece["whole"] = null;
+  #printedCharacters = 0;
+
+  /** The lane must be this log's alone, as its worker keeps what it has read. */
+  constructor(source: Blob, lane: Lane) {
+    super(makeDocument({}));
+    this.source = source;
+    this.#lane = lane;
+    this.replays = new LogReplays(this, this.#texts, this.disposed);
+    this.finished = this.#read().then(
+      () => this.#end(this.steps.some((step) => step.status === "definite") ? "error" : "ok"),
+      (error: Error) => {
+        this.diagnostics.push(logMessage("error", error.message, null));
+        const stopped = error instanceof EngineError && error.stopped;
+        this.#end(stopped ? "stopped" : "refused");
+      },
+    );
+  }
+
+  /** All the IR, as the log first or last shows it. Null until all of the log has been read. */
+  wholeText(side: Point["side"]): string | null {
+    return this.#whole && this.#texts.get(this.#whole[side]);
+  }
+
+  /** A log's IR is printed as it is. */
+  replaysAs(): Replays {
+    return this.replays;
+  }
+
+  async #read(): Promise<void> {
+    const { size } = this.source;
+    if (size > MAX_LOG_BYTES)
+      throw new Error(`This log is larger than the limit of ${MAX_LOG_BYTES >> 20} MiB`);
+    let reading = Promise.resolve();
+    let first = true;
+    // The next piece is fetched while the engine is at work on this one.
+    for await (const { bytes, end } of piecesOf(this.source)) {
+      await reading;
+      reading = this.#submit(bytes, first, end);
+      reading.catch(() => {});
+      first = false;
+    }
+    await reading;
+    if (this.steps.length === 0) throw new Error("This log has no dump of MLIR in it");
+  }
+
+  async #submit(data: Uint8Array, first: boolean, end: number): Promise<void> {
+    const request = { command: "log", first, last: end === this.source.size };
+    let piece: LogPiece | undefined;
+    let texts: Uint8Array = new Uint8Array();
+    let failure = "";
+    const ending = await this.#lane.submit(
+      { request, files: [{ name: "piece", data }], outputs: ["texts"], keepsState: true },
+      (event) => {
+        if (event.type === "item") piece = event.item as LogPiece;
+        else if (event.type === "file") texts = event.bytes;
+        else if (event.type === "failed") failure = event.message;
+      },
+      { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, signal: this.stopped, needsWhole: true },
+    );
+    if (ending.type !== "done") {
+      const message = describeEnding(ending, DEFAULT_TIMEOUT_SECONDS);
+      throw new EngineError(`${message} before the end of the log`, ending.type === "stopped");
+    }
+    if (!piece) throw new EngineError(failure);
+    this.#texts.add(texts, piece.textEnds);
+    this.#take(piece);
+    this.bytesRead = end;
+    this.notify();
+    if (this.steps.length > MAX_STEPS)
+      throw new Error(`The rest of this log is past the limit of ${MAX_STEPS} steps`);
+  }
+
+  #take({ steps, outputs, whole }: LogPiece): void {
+    for (const logged of steps) {
+      const step = toStep(logged);
+      const known = this.steps[step.id];
+      if (known) Object.assign(known, step, { printed: known.printed });
+      else this.steps.push(step);
+    }
+    for (const [id, text] of outputs) {
+      const room = MAX_PRINTED_CHARACTERS - this.#printedCharacters;
+      if (room < 0) break;
+      const lines = `${this.#texts.get(text)}\n`;
+      this.#printedCharacters += lines.length;
+      (this.steps[id ?? -1] ?? this).printed +=
+        lines.length > room ? `${lines.slice(0, room)}\n[The rest is too long to keep.]\n` : lines;
+    }
+    this.#whole = whole;
+  }
+
+  #end(outcome: Outcome): void {
+    this.#lane.dispose();
+    for (const step of this.steps) if (step.status === "running") step.status = "ok";
+    this.outcome = outcome;
+    this.notify();
+  }
+}
