@@ -8,7 +8,7 @@ mlir_tablegen(${core}/dialect/LoopExtension.td -gen-op-defs ${generated}/LoopExt
 
 add_executable(stock EXCLUDE_FROM_ALL stock.cpp
   ${core}/dialect/LoopExtension.cpp ${core}/dialect/NoCodeGenerator.cpp
-  ${core}/dialect/Registry.cpp
+  ${core}/dialect/PdlPatterns.cpp ${core}/dialect/Registry.cpp
   ${generated}/LoopExtension.h.inc ${generated}/LoopExtension.cpp.inc)
 target_include_directories(stock PRIVATE ${core})
 target_include_directories(stock SYSTEM PRIVATE ${generated})

@@ -56,6 +56,8 @@ test("every message of the engine has the shape that the protocol gives it", asy
       inspection.children(0, { offset: 0, limit: 50 }),
       inspection.describe({ op: 1 }),
       inspection.translate(),
+      inspection.functions(),
+      inspection.graph({ kind: "control", op: 0 }),
     ]);
   }
   await engine.opt(["--show-dialects"], { files: [], onOutput() {} });

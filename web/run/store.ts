@@ -2,18 +2,8 @@ import { create } from "zustand";
 import type { Run } from "#client";
 import { beginActivity, debounce, whileBusy } from "../app/activity.ts";
 import { useDocument } from "../document/store.ts";
-
-<<<<<<< ours
-
-import type { Work } from "../document/work.ts";
-import { limits } from "../native/info.ts";
-
-=======
-
 import { makeBlank, type Work } from "../document/work.ts";
-
->>>>>>> theirs
-
+import { limits } from "../native/info.ts";
 import { engine } from "./engine.ts";
 import { Survey } from "./survey.ts";
 
