@@ -9,6 +9,7 @@ import { startWith } from "./document/store.ts";
 import { Embed } from "./embed/Embed.tsx";
 import { isEmbedded } from "./embed/embedded.ts";
 import { firstExample } from "./gallery/examples.ts";
+import { selectedStepId } from "./run/selection.ts";
 import { startRunning } from "./run/store.ts";
 import { followLinks } from "./share/links.ts";
 
@@ -20,7 +21,7 @@ async function start(): Promise<void> {
     acceptDroppedFiles();
   }
   await followLinks();
-  startRunning();
+  startRunning(selectedStepId);
   createRoot(document.getElementById("root") as HTMLElement).render(
     isEmbedded ? <Embed /> : <App />,
   );

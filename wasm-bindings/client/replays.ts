@@ -22,6 +22,7 @@ export class Replays {
     maxSize: MAX_CACHED_CHARACTERS,
     sizeCalculation: (text) => text.length + 1,
   });
+  #guess: { step: number; texts: Promise<Answer<"texts">[]>; drop: AbortController } | undefined;
 
   constructor(
     document: Document,
@@ -38,6 +39,22 @@ export class Replays {
     this.#disposed = disposed;
   }
 
+  /**
+   * Prints the IR around a step alongside the run, so that `texts` has it when the step ends.
+   * Call it as the run begins. A wrong guess costs nothing but the work.
+   */
+  anticipate(step: number): void {
+    const drop = new AbortController();
+    const points = [
+      { step, side: "before" },
+      { step, side: "after" },
+    ];
+    const job = this.#job("texts", { points, until: null, verified: false });
+    const options = this.#options(drop.signal);
+    const texts = askAll<Answer<"texts">>(this.#lanes("steps"), job, options).catch(() => []);
+    this.#guess = { step, texts, drop };
+  }
+
   /** The IR at a point, if it is at hand. */
   cachedText(point: Point): string | undefined {
     return this.#texts.get(this.#stateAt(point));
@@ -52,6 +69,7 @@ export class Replays {
     points: Point[],
     { signal, urgent = false }: { signal?: AbortSignal; urgent?: boolean } = {},
   ): Promise<string[]> {
+    if (urgent) await this.#takeGuess(points);
     const found = new Map<number, string>();
     const missing = new Map<number, Point>();
     for (const point of points) {
@@ -89,6 +107,10 @@ export class Replays {
 
   /** The handles in scope at a point and, after a step that pipelined loops, its schedules. */
   details(point: Point, signal?: AbortSignal): Promise<Answer<"details">> {
+    const { steps } = this.#trace;
+    let step = steps[point.step];
+    while (step?.kind === "pass") step = steps[step.parent ?? -1];
+    if (!step) return Promise.resolve({ handles: [], pipelines: [] });
     const job = this.#job("details", { point });
     return askOne<Answer<"details">>(this.#lanes("steps"), job, this.#options(signal));
   }
@@ -149,6 +171,17 @@ export class Replays {
     const job = this.#job("reproducer", { step: root?.id ?? step });
     return (await askOne<Answer<"reproducer">>(this.#lanes("steps"), job, this.#options(signal)))
       .text;
+  }
+
+  /** Caches the anticipated texts if they are wanted, and else frees their worker. */
+  async #takeGuess(wanted: Point[]): Promise<void> {
+    if (!this.#guess) return;
+    const { step, texts, drop } = this.#guess;
+    const hasEnded = this.#stateAt({ step, side: "after" }) >= 0;
+    if (hasEnded && wanted.some((point) => point.step === step))
+      for (const item of await texts) this.#texts.set(this.#stateAt(item), item.text);
+    drop.abort();
+    this.#guess = undefined;
   }
 
   #stateAt({ step, side }: Point): number {

@@ -28,6 +28,7 @@ const INSTANT_RUN_MS = 80;
 const TYPING_PAUSE_MS = 150;
 /** A new run stays off screen this long, so that a quick one replaces the old without a flash. */
 const HANDOVER_MS = 300;
+const SURVEY_DELAY_MS = 30;
 const MAX_REDRAW_DELAY_MS = 500;
 
 export const useRun = create<State>(() => ({ current: null, pinned: null }));
@@ -35,6 +36,7 @@ export const useRun = create<State>(() => ({ current: null, pinned: null }));
 let newest: Run | undefined;
 let lastRunMs = 0;
 let frameRequested = false;
+let stepOnScreen = (): number | null => null;
 
 function refresh(): void {
   if (frameRequested) return;
@@ -64,6 +66,9 @@ async function execute(): Promise<void> {
   const started = performance.now();
   const run = engine.run(document, limits.timeoutSeconds);
   newest = run;
+  // An edit seldom moves the step that is on screen, and most edits leave a run that works.
+  const watched = worthKeeping && lastRunMs < HANDOVER_MS ? stepOnScreen() : null;
+  if (watched !== null) run.replays.anticipate(watched);
   const survey = new Survey();
   const show = (): void => {
     if (run !== newest) return;
@@ -81,6 +86,8 @@ async function execute(): Promise<void> {
   lastRunMs = run.outcome === "ok" ? took : Math.max(took, lastRunMs);
   clearTimeout(handover);
   show();
+  // The diff goes first: there may be only two cores.
+  await new Promise((resolve) => setTimeout(resolve, SURVEY_DELAY_MS));
   if (run === newest) await survey.take(run, refresh);
 }
 
@@ -114,7 +121,8 @@ export function pin(run: Run | null): void {
   release(pinned);
 }
 
-export function startRunning(): void {
+export function startRunning(selectedStep: () => number | null): void {
+  stepOnScreen = selectedStep;
   useDocument.subscribe((state, previous) => {
     if (state.opened !== previous.opened) runNow();
     else if (state.document !== previous.document) rerun.schedule();

@@ -12,7 +12,7 @@ const PACE_MS = 100;
 const GESTURES = 10;
 
 /** The durations of the tasks of over 50 ms that the main thread ran meanwhile. */
-async function longTasksDuring(page: Page, act: () => Promise<unknown>): Promise<number[]> {
+export async function longTasksDuring(page: Page, act: () => Promise<unknown>): Promise<number[]> {
   const recorder = await page.evaluateHandle(() => {
     const entries: PerformanceEntry[] = [];
     const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));
