@@ -35,7 +35,9 @@ export async function loadDocument(engine: Engine, args: Arguments): Promise<Doc
   const schedule = args.options.get("schedule");
   if (file === "-" && schedule === "-")
     throw new UsageError("Standard input can be the payload or the schedule, not both");
-  const read = async (path: string): Promise<string> => engine.importFile(await readInput(path));
+  // In the worker that a run needs anyway.
+  const read = async (path: string): Promise<string> =>
+    engine.importFile(await readInput(path), "run");
 
   const payload = await read(file);
   const document = isSaved(payload) ? decodeSaved(payload).document : makeDocument({ payload });
@@ -50,7 +52,7 @@ export async function loadDocument(engine: Engine, args: Arguments): Promise<Doc
 /** The fragment of a link to that document, with `--step` selected. */
 export async function loadLink(args: Arguments): Promise<string> {
   const step = numberOption(args, "step");
-  const engine = createNodeEngine();
+  const engine = createNodeEngine(1);
   const document = await loadDocument(engine, args).finally(() => engine.dispose());
   return encodeLink({ document, step });
 }

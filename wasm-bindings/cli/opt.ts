@@ -9,7 +9,7 @@ import { filesAt, possiblePaths, readInput } from "./files.ts";
 const ABORTED = 134;
 
 export async function opt(args: string[]): Promise<number> {
-  const engine = createNodeEngine();
+  const engine = createNodeEngine(1);
   try {
     const inputs = new Map<string, Uint8Array>();
     for (const name of filesAt(possiblePaths(args))) inputs.set(name, await readInput(name));

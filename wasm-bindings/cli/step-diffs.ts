@@ -17,8 +17,8 @@ export function hasOwnChange(run: Run, step: Step): boolean {
 }
 
 /**
- * The diff of each step, in order, holding few texts at a time. A nested pass is shown on the op
- * that it ran on, so that a pass on each of many functions does not print all of them each time.
+ * The diff of each step, in order, holding few texts at a time. It is of the functions that the
+ * step worked on, so that a step on each of many functions does not print all of them each time.
  */
 export async function* diffsOf(run: Run, steps: Step[]): AsyncGenerator<string> {
   let size = Math.min(FIRST_BATCH, BATCH_CHARACTERS / 2 / run.document.payload.length);

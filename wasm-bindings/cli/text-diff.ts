@@ -11,6 +11,7 @@ import {
 import { harmless, hasColour, paint } from "./terminal.ts";
 
 const CONTEXT = 3;
+const QUOTED = 60;
 
 /** Hunks whose contexts touch are shown as one. */
 function group(hunks: Hunk[]): Hunk[][] {
@@ -59,7 +60,7 @@ export function formatDiff(beforeText: string, afterText: string): string {
       .map((line) => ` ${harmless(line)}\n`)
       .join("");
 
-  let text = "";
+  let [text, above, scanned] = ["", "", 0];
   for (const hunks of group(diff.hunks)) {
     const [first, last] = [hunks[0] as Hunk, hunks.at(-1) as Hunk];
     const lead = Math.min(CONTEXT, first.afterStart);
@@ -67,8 +68,11 @@ export function formatDiff(beforeText: string, afterText: string): string {
     const span = (start: number, end: number): string =>
       `${start - lead + 1},${end - start + lead + trail}`;
     const header = `@@ -${span(first.beforeStart, last.beforeEnd)} +${span(first.afterStart, last.afterEnd)} @@`;
-    text += `${paint("cyan", header)}\n`;
     let at = first.afterStart - lead;
+    // As in git, the header quotes the last line above that is not indented.
+    for (; scanned < at; scanned++)
+      if (/^\w/.test(after[scanned] as string)) above = after[scanned] as string;
+    text += `${paint("cyan", header)}${above ? ` ${paint("dim", above.slice(0, QUOTED))}` : ""}\n`;
     for (const hunk of hunks) {
       text += context(at, hunk.afterStart) + formatHunk(hunk, before, after, diff);
       at = hunk.afterEnd;

@@ -46,8 +46,12 @@ async function traceAsText(engine: Engine, given: string[]): Promise<number> {
   return run.outcome === "ok" ? 0 : 1;
 }
 
-export function trace(args: string[]): Promise<number> {
-  const engine = createNodeEngine();
-  const print = args.includes("--text") ? traceAsText : traceAsJson;
-  return print(engine, args).finally(() => engine.dispose());
+export async function trace(args: string[]): Promise<number> {
+  const engine = createNodeEngine(2);
+  const warming = engine.lane("survey").warm();
+  const tracing = (args.includes("--text") ? traceAsText : traceAsJson)(engine, args);
+  // A failure to start is reported as that of the run.
+  await Promise.allSettled([warming, tracing]);
+  engine.dispose();
+  return tracing;
 }

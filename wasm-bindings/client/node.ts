@@ -1,19 +1,21 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { Engine } from "./engine.ts";
-import type { Platform } from "./messages.ts";
+import type { FromWorker, Platform, WorkerPort } from "./messages.ts";
 
-export const nodePlatform: Platform = {
-  async compile() {
-    const path = new URL(import.meta.resolve("#build/engine/engine.wasm"));
-    return WebAssembly.compile(await readFile(path));
-  },
-  spawn(onMessage) {
-    const worker = new Worker(new URL("./worker/node.ts", import.meta.url), {
-      resourceLimits: { stackSizeMb: 8 },
-    });
+/** Starts a worker, which does not keep the process alive until the result is called to take it. */
+function startWorker(): (onMessage: (message: FromWorker) => void) => WorkerPort {
+  const worker = new Worker(new URL("./worker/node.ts", import.meta.url), {
+    // Options such as --input-type are for the host's own script.
+    execArgv: [],
+    resourceLimits: { stackSizeMb: 8 },
+  });
+  worker.unref();
+  const failure = new Promise((resolve) => worker.on("error", resolve));
+  return (onMessage) => {
+    worker.ref();
     worker.on("message", onMessage);
-    worker.on("error", (error) => {
+    void failure.then((error) => {
       const message = `The engine's worker failed: ${error}`;
       onMessage({ type: "ended", ending: { type: "crash", message }, reusable: false });
     });
@@ -21,10 +23,26 @@ export const nodePlatform: Platform = {
       post: (message) => worker.postMessage(message),
       terminate: () => void worker.terminate(),
     };
+  };
+}
+
+export const nodePlatform: Platform = {
+  async compile() {
+    // The asynchronous read goes in small pieces, and takes twice as long.
+    const path = new URL(import.meta.resolve("#build/engine/engine.wasm"));
+    return WebAssembly.compile(readFileSync(path));
   },
+  spawn: (onMessage) => startWorker()(onMessage),
 };
 
-/** Its workers keep the process alive until `dispose` is called. */
-export function createNodeEngine(): Engine {
-  return new Engine(nodePlatform);
+/**
+ * Its workers keep the process alive until `dispose` is called. The first `earlyWorkers` of them
+ * start while the engine is being compiled, so ask for no more than will be used.
+ */
+export function createNodeEngine(earlyWorkers = 0): Engine {
+  const early = Array.from({ length: earlyWorkers }, startWorker);
+  return new Engine({
+    ...nodePlatform,
+    spawn: (onMessage) => (early.shift() ?? startWorker())(onMessage),
+  });
 }
