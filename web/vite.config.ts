@@ -5,6 +5,7 @@ import { glueWithoutUrl } from "../scripts/bundle/glue.ts";
 import { Notices } from "../scripts/bundle/notices.ts";
 import { packEngine } from "../scripts/bundle/pack.ts";
 import { emitNotices, emitServiceWorker } from "../scripts/bundle/site.ts";
+import { nativePage } from "./native/vite.ts";
 
 const sizeOf = (name: string): number =>
   statSync(new URL(`../build/engine/${name}.wasm`, import.meta.url)).size;
@@ -16,7 +17,12 @@ export default defineConfig(({ mode }) => {
   return {
     root: import.meta.dirname,
     base: "./",
-    plugins: [react(), notices.collect(), emitNotices(notices, hasWasm), hasWasm ? forWasm : []],
+    plugins: [
+      react(),
+      notices.collect(),
+      emitNotices(notices, hasWasm),
+      hasWasm ? forWasm : nativePage(),
+    ],
     define: {
       // Content-Length gives the compressed size, but progress is counted after decompression.
       ENGINE_BYTES: hasWasm ? { engine: sizeOf("engine"), starter: sizeOf("starter") } : {},

@@ -65,6 +65,10 @@ build_engine() (
   for file in engine.wasm engine.mjs op-docs.json; do
     copy_if_changed "$root/build/wasm/wasm-bindings/$file" "$root/build/engine"
   done
+  mkdir -p "$root/build/engine/op-docs"
+  find "$root/build/wasm/wasm-bindings" -path '*/op-docs/*.json' | while read -r file; do
+    copy_if_changed "$file" "$root/build/engine/op-docs"
+  done
   cd "$root" || exit
   write_engine_notices
   example=$(printf '%s\n' examples/*.mlir | LC_ALL=C sort | sed -n 1p)
