@@ -1,5 +1,6 @@
-import { ChevronDown, Download, FilePlus, FolderOpen, Trash2 } from "lucide-react";
+import { ChevronDown, Download, FilePlus, FolderOpen, Scale, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { showLicences } from "../app/licences.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 import { pickFiles, saveDocument } from "./files.ts";
@@ -53,10 +54,13 @@ export function FileMenu() {
         New document
       </MenuItem>
       <MenuItem icon={FolderOpen} onSelect={pickFiles}>
-        Open IR, bytecode or a document…
+        Open IR, bytecode, a log or a document…
       </MenuItem>
       <MenuItem icon={Download} onSelect={saveDocument}>
         Save the document
+      </MenuItem>
+      <MenuItem icon={Scale} onSelect={showLicences}>
+        Licences of bundled software
       </MenuItem>
       <RecentWork />
     </Popover>

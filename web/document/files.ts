@@ -1,6 +1,8 @@
+import { isLog } from "#client";
 import { decodeSaved, encodeSaved, isSaved } from "#client/saved.ts";
 import { whileBusy } from "../app/activity.ts";
 import { dismiss, notify } from "../app/notices.ts";
+import { acceptPastedLogs, openLog } from "../log/open.ts";
 import { limits } from "../native/info.ts";
 import { engine } from "../run/engine.ts";
 import { errorText, formatBytes } from "../ui/format.ts";
@@ -22,6 +24,8 @@ async function read(file: File): Promise<{ name: string; text: string }> {
 
 /** The first file is the payload of a new document, and the others become its named files. */
 async function load(chosen: File[], target: string | undefined): Promise<void> {
+  const [only, ...others] = chosen;
+  if (only && others.length === 0 && (await isLog(only))) return openLog(only);
   const [first, ...files] = await Promise.all(chosen.map(read));
   if (!first) return;
   const label = `Opened ${first.name}`;
@@ -54,6 +58,7 @@ export function pickFiles(): void {
 }
 
 export function acceptDroppedFiles(): void {
+  acceptPastedLogs();
   window.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });

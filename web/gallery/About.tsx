@@ -1,14 +1,15 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { useDocument } from "../document/store.ts";
+import { LogOffer } from "../log/LogOffer.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Prose } from "../ui/Prose.tsx";
 
-/** The explanation of the example that is open. */
+/** The explanation of the example that is open, or else what there is to say of the payload. */
 export function About() {
   const about = useDocument((state) => state.opened.about);
   const [closed, setClosed] = useState<typeof about>();
-  if (!about || about === closed) return null;
+  if (!about || about === closed) return <LogOffer />;
   return (
     <aside className="about" aria-label="About this example">
       <p className="grow">

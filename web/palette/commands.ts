@@ -1,12 +1,16 @@
 // The one table of what the page can be told to do. The keys, the palette and the list of
 // shortcuts are all made from it.
+import { showLicences } from "../app/licences.ts";
 import { prefer, switchTheme, usePreferences } from "../app/preferences.ts";
 import { pickFiles, saveDocument } from "../document/files.ts";
 import { open, undo, useDocument } from "../document/store.ts";
 import { makeBlank } from "../document/work.ts";
+import { showsLog } from "../log/open.ts";
+import { native } from "../native/info.ts";
 import { select, selectNextChange } from "../run/selection.ts";
 import { pin, runNow, stopRun, useRun } from "../run/store.ts";
 import { share } from "../share/forms.ts";
+import { VIEW_COMMANDS } from "../viewer/commands.ts";
 import { showDialog } from "./dialogs.ts";
 
 export interface Command {
@@ -14,7 +18,7 @@ export interface Command {
   /** Such as "Mod+Shift+F", where Mod is Ctrl or ⌘. */
   keys?: string[];
   /** The part of the page that handles these keys itself. Without it they work anywhere. */
-  within?: "Steps and outline" | "Diff" | "Editors";
+  within?: "Steps and outline" | "Diff" | "Graph" | "Editors";
   /** Without it, the command is only a line in the list of shortcuts. */
   run?(): void;
   /** Whether it applies just now. */
@@ -25,12 +29,10 @@ const element = (selector: string): HTMLElement | null => document.querySelector
 const focus = (selector: string) => (): void => element(selector)?.focus();
 const openMenu = (label: string) => (): void =>
   element(`.toolbar [popover][aria-label="${label}"]`)?.showPopover();
-const toggle = (name: "split" | "hideUnchanged") => (): void =>
-  prefer({ [name]: !usePreferences.getState()[name] });
 
 function canPin(): boolean {
   const run = useRun.getState().current?.run;
-  return !!run && run.outcome !== "running" && run.steps.length > 0;
+  return !!run && !showsLog() && run.outcome !== "running" && run.steps.length > 0;
 }
 
 export const COMMANDS: Command[] = [
@@ -39,11 +41,12 @@ export const COMMANDS: Command[] = [
   { title: "Next step with a change", keys: ["F8"], run: () => selectNextChange(1) },
   { title: "Previous step with a change", keys: ["Shift+F8"], run: () => selectNextChange(-1) },
   { title: "Show the whole run", run: () => select(null) },
-  { title: "Run again", keys: ["Mod+Enter"], run: runNow },
+  { title: "Run again", keys: ["Mod+Enter"], run: runNow, when: () => !showsLog() },
+  { title: "Close the log", run: runNow, when: showsLog },
   { title: "Stop the run", keys: ["Mod+."], run: stopRun },
 
   { title: "New document", run: () => open(makeBlank(), "Started a new document") },
-  { title: "Open a file", keys: ["Mod+O"], run: pickFiles },
+  { title: "Open a file or a log", keys: ["Mod+O"], run: pickFiles },
   { title: "Save the document", keys: ["Mod+S"], run: saveDocument },
   { title: "Browse the examples", run: openMenu("Examples") },
   {
@@ -53,10 +56,13 @@ export const COMMANDS: Command[] = [
   },
   { title: "Share as a link", run: () => share("link") },
   { title: "Share as Markdown for an issue", run: () => share("markdown") },
-  { title: "Share as an embed", run: () => share("embed") },
+  { title: "Share as an embed", run: () => share("embed"), when: () => !native },
 
-  { title: "Toggle the side-by-side diff", run: toggle("split") },
-  { title: "Toggle the steps that change nothing", run: toggle("hideUnchanged") },
+  ...VIEW_COMMANDS,
+  {
+    title: "Toggle the steps that change nothing",
+    run: () => prefer({ hideUnchanged: !usePreferences.getState().hideUnchanged }),
+  },
   {
     title: "Pin this run, to compare edits with it",
     run: () => pin(useRun.getState().current?.run ?? null),
@@ -66,6 +72,7 @@ export const COMMANDS: Command[] = [
   { title: "Switch between the light and the dark theme", run: switchTheme },
   { title: "Focus the steps", run: focus(".timeline [role=tree]") },
   { title: "Focus the IR", run: focus(".ir [tabindex='0']") },
+  { title: "Show the licences of bundled software", run: showLicences },
 
   { title: "Move", within: "Steps and outline", keys: ["↑", "↓", "Home", "End", "PgUp", "PgDn"] },
   { title: "Close, open, toggle", within: "Steps and outline", keys: ["←", "→", "Enter"] },

@@ -2,6 +2,8 @@ import "./share.css";
 import { Check, Download, Link, X } from "lucide-react";
 import { useCallback, useEffect } from "react";
 import { saveDocument } from "../document/files.ts";
+import { useShowsLog } from "../log/open.ts";
+import { native } from "../native/info.ts";
 import { Answer } from "../ui/Answer.tsx";
 import { Choices } from "../ui/Choices.tsx";
 import { formatCount, plural } from "../ui/format.ts";
@@ -90,11 +92,16 @@ function SharePanel() {
     <div className="share">
       <Choices
         label="Share as"
-        options={{ link: "Link", markdown: "Markdown", embed: "Embed" }}
+        options={{ link: "Link", markdown: "Markdown", ...(!native && { embed: "Embed" }) }}
         value={form}
         onChange={(form) => useForm.setState({ form })}
       />
       <Shareable key={form} form={form} />
+      {native && (
+        <p className="muted">
+          This link opens on this machine. Its part from # on works on any MLIR Explorer.
+        </p>
+      )}
       <button type="button" className="button outlined" onClick={saveDocument}>
         <Download /> Save as a file instead
       </button>
@@ -103,6 +110,7 @@ function SharePanel() {
 }
 
 export function ShareButton() {
+  const showsLog = useShowsLog();
   const face = (
     <>
       <Link /> <span className="wide-only">Share</span>
@@ -110,7 +118,14 @@ export function ShareButton() {
   );
   return (
     <Popover label="Share" face={face} buttonClass="primary" width={380}>
-      <SharePanel />
+      {showsLog ? (
+        <p className="empty">
+          A log is never put in a link. Send its file, or choose “New document from this IR” in the
+          … menu and share that.
+        </p>
+      ) : (
+        <SharePanel />
+      )}
     </Popover>
   );
 }

@@ -6,8 +6,10 @@ import { open, startWith, useDocument } from "../document/store.ts";
 import { warnOfOtherVersion } from "../document/work.ts";
 import { isEmbedded } from "../embed/embedded.ts";
 import { firstExample } from "../gallery/examples.ts";
+import { openLog } from "../log/open.ts";
 import { whenApproved } from "../native/approval.tsx";
 import { isTicket, redeem } from "../offline/ticket.ts";
+import { useRun } from "../run/store.ts";
 import { errorText } from "../ui/format.ts";
 
 function pageUrl(): string {
@@ -34,6 +36,18 @@ function openShared(shared: Opened, label: string, address: string): void {
   else whenApproved(shared.document, proceed, forgetLink);
 }
 
+/** The document's first run would take the log off the screen again. */
+function openLogOnceRunning(file: File): void {
+  if (useRun.getState().current) {
+    openLog(file);
+    return;
+  }
+  const stop = useRun.subscribe(() => {
+    stop();
+    queueMicrotask(() => openLog(file));
+  });
+}
+
 async function openLink(): Promise<void> {
   const { href, hash } = location;
   const fragment = hash.slice(1);
@@ -43,7 +57,10 @@ async function openLink(): Promise<void> {
       openShared(await decodeLink(fragment), "Opened a link", href);
     } else {
       // A ticket may be good only once, so a reload restores the tab's own copy instead.
-      openShared(await decodeLink(await redeem(fragment)), "Opened a file", pageUrl());
+      const redeemed = await redeem(fragment);
+      if (typeof redeemed === "string")
+        openShared(await decodeLink(redeemed), "Opened a file", pageUrl());
+      else openLogOnceRunning(new File([redeemed], "Log from the command line"));
     }
     dismiss("link");
   } catch (error) {

@@ -1,0 +1,140 @@
+#include "log/OpText.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace explorer::logs {
+
+static bool isNameCharacter(char c) {
+  return isAlnum(c) || c == '_' || c == '.' || c == '$' || c == '-';
+}
+
+bool isAliasDefinition(StringRef line) {
+  return (line.starts_with("#") || line.starts_with("!")) &&
+         line.drop_front().drop_while(isNameCharacter).starts_with(" = ");
+}
+
+StringRef opNameOf(StringRef line) {
+  bool isGeneric = line.consume_front("\"");
+  StringRef name = line.take_while(isNameCharacter);
+  StringRef rest = line.substr(name.size());
+  if (isGeneric)
+    return rest.starts_with("\"(") ? name : "";
+  bool hasDialect = name.trim('.').contains('.') && isAlpha(name.front());
+  bool isWhole = rest.empty() || StringRef(" (<").contains(rest.front());
+  return isWhole && (hasDialect || name == "module" || name == "func") ? name
+                                                                       : "";
+}
+
+/// From `name` or `"name"` at the start of the text.
+static std::string symbolAt(StringRef text) {
+  if (text.consume_front("\""))
+    return ("@" + text.split('"').first).str();
+  return ("@" + text.take_while(isNameCharacter)).str();
+}
+
+Identity identify(StringRef op) {
+  StringRef first = op.split('\n').first.ltrim();
+  StringRef name = opNameOf(first);
+  Identity identity{name == "module" ? "builtin.module" : name.str(), ""};
+  if (first.starts_with("\"")) {
+    // It is among the properties or, without those, the trailing attributes.
+    for (StringRef line : {first, op.rtrim().rsplit('\n').second}) {
+      StringRef value = line.split("sym_name = ").second;
+      if (identity.symbol.empty() && !value.empty())
+        identity.symbol = symbolAt(value);
+    }
+    return identity;
+  }
+  // Keywords, some with arguments, may come first.
+  int depth = 0;
+  for (size_t at = name.size(); at < first.size() && first[at] != '{'; ++at) {
+    depth += (first[at] == '(') - (first[at] == ')');
+    if (first[at] == '@' && depth == 0) {
+      identity.symbol = symbolAt(first.substr(at + 1));
+      break;
+    }
+  }
+  return identity;
+}
+
+std::vector<Member> membersOf(StringRef op) {
+  auto nextLine = [&](size_t at) {
+    return std::min(op.find('\n', at), op.size() - 1) + 1;
+  };
+  auto continues = [](StringRef line) {
+    return line.starts_with("\n") ||
+           (line.consume_front("  ") && !line.empty() &&
+            StringRef(" }^)]\n").contains(line.front()));
+  };
+  std::vector<Member> members;
+  for (size_t start = nextLine(0), end = 0; start < op.size(); start = end) {
+    size_t second = nextLine(start);
+    for (end = second; end < op.size() && continues(op.substr(end));)
+      end = nextLine(end);
+    StringRef lines = op.slice(start, end);
+    if (!lines.starts_with("  "))
+      continue;
+    Identity identity = identify(lines);
+    if (identity.isFunction() || (!identity.op.empty() && end != second))
+      members.push_back({std::move(identity), lines});
+  }
+  return members;
+}
+
+static std::string renumbered(StringRef op) {
+  std::string text;
+  StringMap<size_t> numbers;
+  for (StringRef line : split(op, '\n')) {
+    if (line.contains("sym_name = "))
+      numbers.clear();
+    while (!line.empty()) {
+      auto [plain, rest] = line.split('%');
+      text += plain;
+      StringRef name = rest.take_while(isAlnum);
+      if (plain.size() < line.size()) {
+        size_t number = numbers.try_emplace(name, numbers.size()).first->second;
+        bool isInString = plain.count('"') % 2 != 0;
+        text += "%" + (isInString ? name.str() : utostr(number));
+      }
+      line = rest.substr(name.size());
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+bool isSameButForNumbers(StringRef a, StringRef b) {
+  return a == b || (a.starts_with("\"") && renumbered(a) == renumbered(b));
+}
+
+template <typename Write>
+static std::string mapLines(StringRef lines, Write write) {
+  std::string text;
+  text.reserve(lines.size());
+  while (!lines.empty()) {
+    StringRef line;
+    std::tie(line, lines) = lines.split('\n');
+    write(line, text);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string indented(StringRef lines) {
+  return mapLines(lines, [](StringRef line, std::string &text) {
+    text += line.empty() ? "" : "  ";
+    text += line;
+  });
+}
+
+std::string outdented(StringRef lines) {
+  return mapLines(lines, [](StringRef line, std::string &text) {
+    line.consume_front("  ");
+    text += line;
+  });
+}
+
+} // namespace explorer::logs

@@ -1,0 +1,262 @@
+import * as v from "valibot";
+import { afterAll, describe, expect, test } from "vitest";
+import { countDumps, isLog, type Log, MAX_LOG_BYTES } from "#client";
+import { createNodeEngine } from "#client/node.ts";
+import { logPieceSchema } from "#client/schemas/log.ts";
+import { AFTER, BEFORE, dump, nativeLog, nativeOpt, PIPELINE, PROGRAM, SERIAL } from "./logs.ts";
+
+const engine = createNodeEngine();
+afterAll(() => engine.dispose());
+
+async function read(content: string | Buffer<ArrayBuffer>): Promise<Log> {
+  const log = engine.openLog(new Blob([content]));
+  await log.finished;
+  return log;
+}
+
+function stepsOf(log: Log) {
+  return log.steps.map(({ id: step, name, detail, gap, changed, status }) => ({
+    ...{ name, detail, gap, changed, status },
+    before: log.replays.cachedText({ step, side: "before" }) ?? "",
+    after: log.replays.cachedText({ step, side: "after" }) ?? "",
+  }));
+}
+
+/** Aliases are numbered afresh in each dump, so texts are compared without them. */
+const spelledOut = (ir: string): string =>
+  /^#/m.test(ir) ? nativeOpt(ir, ["--mlir-print-local-scope"]).trim() : ir.trim();
+const comparable = (log: Log) =>
+  stepsOf(log).map((step) => ({
+    ...step,
+    before: spelledOut(step.before),
+    after: spelledOut(step.after),
+  }));
+
+const afterAllLog = nativeLog([PIPELINE, AFTER, SERIAL]);
+
+describe("a log gives each pass the IR that it really had", async () => {
+  // With a dump on both sides of each pass, there is nothing to work out.
+  const truth = comparable(await read(nativeLog([PIPELINE, BEFORE, AFTER, SERIAL])));
+
+  test("with dumps before and after", () => {
+    expect(truth.length).toBe(afterAllLog.match(/IR Dump/g)?.length);
+    expect(truth.filter((step) => step.gap)).toEqual([]);
+    expect(truth[1]).toMatchObject({ name: "cse", detail: "func.func @first", changed: true });
+    expect(truth.at(-1)).toMatchObject({ name: "topological-sort", detail: "", changed: false });
+  });
+
+  test("with dumps after, for all but the first", async () => {
+    const steps = comparable(await read(afterAllLog));
+    expect(steps[0]).toMatchObject({ gap: "first", changed: false, after: truth[0]?.after });
+    expect(steps.slice(1)).toEqual(truth.slice(1));
+  });
+
+  test("spelled like the dump that it is compared with", async () => {
+    const step = stepsOf(await read(afterAllLog)).find(({ name }) => name === "symbol-dce");
+    expect(step?.before.replace("  func.func private @dead()\n", "")).toBe(step?.after);
+    expect(step?.after).toContain("#map");
+  });
+
+  test("with dumps before, for all but the last", async () => {
+    const steps = comparable(await read(nativeLog([PIPELINE, BEFORE, SERIAL])));
+    expect(steps.at(-1)).toMatchObject({ gap: "last", status: "ok" });
+    expect(steps.slice(0, -1)).toEqual(truth.slice(0, -1));
+  });
+
+  test("with dumps after changes", async () => {
+    const log = await read(nativeLog([PIPELINE, AFTER, "--mlir-print-ir-after-change", SERIAL]));
+    const [steps, changes] = [comparable(log), truth.filter((step) => step.changed)];
+    // Nothing was dumped before the first changes to the three functions and to the module.
+    expect(steps.map((step) => step.after)).toEqual(changes.map((step) => step.after));
+    expect(steps.slice(4)).toEqual(changes.slice(4));
+  });
+
+  test.each([[[AFTER]], [[BEFORE]], [[BEFORE, AFTER]]])("with threads and %s", async (flags) => {
+    const steps = comparable(await read(nativeLog([PIPELINE, ...flags])));
+    expect(steps).toHaveLength(truth.length);
+    expect(truth).toEqual(expect.arrayContaining(steps.filter((step) => !step.gap)));
+  });
+
+  test.each([
+    [[AFTER, "--mlir-print-ir-module-scope"]],
+    [[BEFORE, "--mlir-print-ir-module-scope"]],
+    [[BEFORE, AFTER, "--mlir-print-ir-module-scope"]],
+    [[AFTER, "--mlir-print-debuginfo"]],
+    [[BEFORE, "--mlir-print-debuginfo"]],
+    [[AFTER, "--mlir-print-local-scope"]],
+    [[AFTER, "--mlir-print-op-generic"]],
+    [[BEFORE, "--mlir-print-op-generic"]],
+  ])("with %s", async (flags) => {
+    const log = await read(nativeLog([PIPELINE, SERIAL, ...flags]));
+    const summary = ({ name, detail, changed }: (typeof truth)[number]) => [name, detail, changed];
+    expect(stepsOf(log).slice(1, -1).map(summary)).toEqual(truth.slice(1, -1).map(summary));
+    expect(log.printed + log.steps.map((step) => step.printed).join("")).toBe("");
+  });
+
+  test("and the whole of it at both ends", async () => {
+    const log = await read(nativeLog([PIPELINE, BEFORE, AFTER]));
+    expect(log.wholeText("before")?.trim()).toBe(nativeOpt(PROGRAM, []).trim());
+    expect(log.wholeText("after")?.trim()).toBe(nativeOpt(PROGRAM, [PIPELINE]).trim());
+  });
+});
+
+test("a module's first dump is compared with its functions' last", async () => {
+  const pipeline = "--pass-pipeline=builtin.module(func.func(canonicalize),symbol-dce)";
+  const log = await read(nativeLog([pipeline, AFTER]));
+  const step = stepsOf(log).at(-1);
+  expect(step).toMatchObject({ name: "symbol-dce", changed: true });
+  expect(step?.before.replace("  func.func private @dead()\n", "")).toBe(step?.after);
+  expect(log.steps.at(-1)?.diagnostics[0]?.message).toContain("only some of the ops");
+});
+
+test("namesakes in different modules are told apart", async () => {
+  const inner = (n: number) => `module { func.func @f() -> i${n} {
+    %a = arith.constant 1 : i${n}  %b = arith.addi %a, %a : i${n}  return %b : i${n} }
+    func.func private @only${n}() }`;
+  const pipeline = `--pass-pipeline=builtin.module(cse,builtin.module(cse,func.func(canonicalize),symbol-dce),cse)`;
+  const stepsWith = async (...flags: string[]) =>
+    stepsOf(await read(nativeLog([pipeline, SERIAL, ...flags], inner(8) + inner(16)))).slice(1);
+  expect(await stepsWith(AFTER)).toEqual(await stepsWith(BEFORE, AFTER));
+});
+
+describe("other lines", () => {
+  const failing = 'func.func @f() { %c = arith.constant 1 : i32  "a.b"() ({}) : () -> () return }';
+  const flags = [
+    "--pass-pipeline=builtin.module(cse,func.func(cse),transform-interpreter,cse)",
+    "--allow-unregistered-dialect",
+  ];
+
+  test.each([[[AFTER]], [[BEFORE, AFTER]], [["--mlir-print-ir-after-failure"]]])(
+    "go with the pass that failed, under %s",
+    async (mode) => {
+      const log = await read(nativeOpt(failing, [...flags, ...mode]));
+      expect(log.outcome).toBe("error");
+      expect(log.steps.at(-1)).toMatchObject({
+        name: "transform-interpreter",
+        status: "definite",
+        printed: expect.stringContaining("error: could not find a nested named sequence"),
+      });
+    },
+  );
+
+  test("go with the pass that was running when the log ends", async () => {
+    const log = await read(nativeOpt(failing, [...flags, BEFORE]));
+    expect(log.steps.at(-1)).toMatchObject({
+      gap: "last",
+      printed: expect.stringContaining("error: could"),
+    });
+  });
+
+  test("after the last pass, such as the tool's output, are the whole log's", async () => {
+    const log = await read(nativeOpt(PROGRAM, [PIPELINE, AFTER, SERIAL]));
+    expect(log.printed.trim()).toBe(nativeOpt(PROGRAM, [PIPELINE]).trim());
+    expect(stepsOf(log)).toEqual(stepsOf(await read(afterAllLog)));
+  });
+
+  test("are taken out of a dump that they interrupt, and resources are not", async () => {
+    const ir = 'module {\n  my.op\n}\n\n{-#\n  dialect_resources: {\n    a: "0x01"\n  }\n#-}\n';
+    const noisy = ir.replace("  my.op", "[3/9] Building\n  my.op");
+    const log = await read(`Compiling...${dump("After", "a", noisy)}`);
+    expect(stepsOf(log)[0]?.after).toBe(ir);
+    expect(log.steps[0]?.printed).toBe("Compiling...\n[3/9] Building\n");
+  });
+});
+
+describe("a log as people save it reads as the clean one:", async () => {
+  const clean = stepsOf(await read(afterAllLog));
+  let tick = 995;
+  const headers = /^\/\/ -----\/\/ (IR Dump \w+) (\w+) \((.*)\) \/\/----- \/\/$/gm;
+  const utf16 = Buffer.from(`\ufeff${afterAllLog.replaceAll("\n", "\r\n")}`, "utf16le");
+  const prefixed = (prefix: () => string): string => afterAllLog.replace(/^/gm, prefix);
+  test.each([
+    ["CRLF and a byte-order mark", `\ufeff${afterAllLog.replaceAll("\n", "\r\n")}`],
+    ["CR", afterAllLog.replaceAll("\n", "\r")],
+    ["UTF-16", utf16],
+    ["big-endian UTF-16", Buffer.from(utf16).swap16()],
+    ["colours", afterAllLog.replace(/^.+$/gm, "\x1b[0;1;31m$&\x1b[0m\x1b[K")],
+    ["time stamps", prefixed(() => `2025-03-01T10:00:00.${tick++}Z `)],
+    ["Docker's prefix, trimmed", prefixed(() => `#12 ${tick++}.5 `).replaceAll(".5 \n", ".5\n")],
+    ["indented", prefixed(() => "    ")],
+    ["fenced, with no last line end", `\`\`\`\n${afterAllLog.trimEnd()}\n\`\`\``],
+    ["older headers", afterAllLog.replace(headers, "// -----// $1 $3 //----- //")],
+    ["still older headers", afterAllLog.replace(headers, "// *** $1 $3 ***")],
+    ["the oldest headers", afterAllLog.replace(headers, "*** $1 $3 ***")],
+    ["headers with options", afterAllLog.replace(headers, "// -----// $1 $2: $3{a=1} //----- //")],
+    ["a long start", `${"é".repeat(2 ** 20 - 700)}\n${afterAllLog}`],
+  ])("%s", async (_, content) => {
+    expect(await isLog(new Blob([content]))).toBe(true);
+    expect(stepsOf(await read(content))).toEqual(clean);
+  });
+
+  test("up to where it is cut off", async () => {
+    const steps = stepsOf(
+      await read(afterAllLog.slice(0, afterAllLog.lastIndexOf("memref.store"))),
+    );
+    expect(steps.slice(0, -1)).toEqual(clean.slice(0, -1));
+    expect(steps.at(-1)).toMatchObject({ gap: "cut", changed: false });
+  });
+});
+
+test("search finds where a name comes and goes, in dialects that are unknown", async () => {
+  const kernel = (name: string, op: string) => `my.kernel @${name} {\n  %0 = ${op} <<3>>\n}`;
+  const log = await read(
+    dump("After", "a", kernel("k", "my.alloc")) +
+      dump("After", "a", kernel("other", "my.free")) +
+      dump("After", "b", kernel("k", "my.alloca")),
+  );
+  expect(await log.replays.search("my.alloc")).toEqual([
+    { step: 0, before: 0, after: 1 },
+    { step: 2, before: 1, after: 0 },
+  ]);
+  expect(await log.replays.search("loca <")).toEqual([{ step: 2, before: 0, after: 1 }]);
+  await expect(log.replays.rewrites(0)).rejects.toThrow("cannot be run again");
+});
+
+test("aliases that would spell out to gigabytes are left", async () => {
+  const aliases = Array.from({ length: 60 }, (_, n) => `#a${n + 1} = [#a${n}, #a${n}]\n`).join("");
+  const module = `${aliases}module {\n  func.func @f() attributes {x = #a60}\n}\n`;
+  const log = await read(dump("After", "a", module) + dump("After", "b", "func.func @f()"));
+  expect(log.outcome).toBe("ok");
+  expect(stepsOf(log)[1]?.before.length).toBeLessThan(2 ** 20);
+});
+
+test("what is no log, or too large a one, is refused", async () => {
+  const llvm = "*** IR Dump After SROAPass on f ***\ndefine void @f() {\n  ret void\n}\n";
+  expect((await read(llvm)).diagnostics[0]?.message).toContain("no dump of MLIR");
+  const huge = engine.openLog({ size: MAX_LOG_BYTES + 1 } as Blob);
+  await huge.finished;
+  expect([huge.outcome, huge.diagnostics[0]?.message]).toEqual([
+    "refused",
+    expect.stringContaining("512 MiB"),
+  ]);
+});
+
+test("a test or a saved document that mentions dumps is no log", () => {
+  const twice = dump("After", "a", "module {\n}").repeat(2);
+  expect(countDumps(twice)).toBe(2);
+  expect(countDumps(twice.replace(/^/gm, "// CHECK: "))).toBe(0);
+  expect(countDumps(`// RUN: mlir-opt %s\n${twice}`)).toBe(0);
+  expect(countDumps(JSON.stringify({ payload: twice }))).toBe(0);
+});
+
+test("reading can be stopped, and keeps the steps so far", async () => {
+  const log = engine.openLog(new Blob([afterAllLog.repeat(400)]));
+  log.subscribe(() => log.stop());
+  await log.finished;
+  expect(log.outcome).toBe("stopped");
+  expect(log.steps.length).toBeGreaterThan(0);
+  expect(log.bytesRead).toBeLessThan(log.source.size);
+});
+
+test("the engine's answer keeps to its schema", async () => {
+  const items: unknown[] = [];
+  const request = { command: "log", first: true, last: true };
+  await engine
+    .lane("run")
+    .submit(
+      { request, files: [{ name: "piece", data: `said\n${afterAllLog}` }] },
+      (event) => event.type === "item" && items.push(event.item),
+      { timeoutSeconds: 60 },
+    );
+  expect(v.parse(logPieceSchema, items[0]).outputs).toHaveLength(1);
+});

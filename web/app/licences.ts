@@ -1,0 +1,3 @@
+export function showLicences(): void {
+  window.open("./licenses.txt", "_blank", "noopener");
+}
