@@ -33,11 +33,11 @@ const comparable = (log: Log) =>
   }));
 
 const afterAllLog = nativeLog([PIPELINE, AFTER, SERIAL]);
+const clean = stepsOf(await read(afterAllLog));
+/** With a dump on both sides of each pass, there is nothing to work out. */
+const truth = comparable(await read(nativeLog([PIPELINE, BEFORE, AFTER, SERIAL])));
 
-describe("a log gives each pass the IR that it really had", async () => {
-  // With a dump on both sides of each pass, there is nothing to work out.
-  const truth = comparable(await read(nativeLog([PIPELINE, BEFORE, AFTER, SERIAL])));
-
+describe("a log gives each pass the IR that it really had", () => {
   test("with dumps before and after", () => {
     expect(truth.length).toBe(afterAllLog.match(/IR Dump/g)?.length);
     expect(truth.filter((step) => step.gap)).toEqual([]);
@@ -150,7 +150,7 @@ describe("other lines", () => {
   test("after the last pass, such as the tool's output, are the whole log's", async () => {
     const log = await read(nativeOpt(PROGRAM, [PIPELINE, AFTER, SERIAL]));
     expect(log.printed.trim()).toBe(nativeOpt(PROGRAM, [PIPELINE]).trim());
-    expect(stepsOf(log)).toEqual(stepsOf(await read(afterAllLog)));
+    expect(stepsOf(log)).toEqual(clean);
   });
 
   test("are taken out of a dump that they interrupt, and resources are not", async () => {
@@ -162,8 +162,7 @@ describe("other lines", () => {
   });
 });
 
-describe("a log as people save it reads as the clean one:", async () => {
-  const clean = stepsOf(await read(afterAllLog));
+describe("a log as people save it reads as the clean one:", () => {
   let tick = 995;
   const headers = /^\/\/ -----\/\/ (IR Dump \w+) (\w+) \((.*)\) \/\/----- \/\/$/gm;
   const utf16 = Buffer.from(`\ufeff${afterAllLog.replaceAll("\n", "\r\n")}`, "utf16le");
