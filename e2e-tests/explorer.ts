@@ -1,13 +1,36 @@
 import { readFile } from "node:fs/promises";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import {
+  type BrowserContext,
+  type BrowserContextOptions,
+  test as base,
+  expect,
+  type Locator,
+  type Page,
+} from "@playwright/test";
 import { type Document, makeDocument } from "#client/document.ts";
 import { encodeLink } from "#client/link.ts";
+
+/** With its secret. It is set only when the tests run on the native engine. */
+export const NATIVE_ADDRESS = process.env.NATIVE_ADDRESS;
 
 export async function linkTo(
   parts: Partial<Document>,
   step: number | null = null,
 ): Promise<string> {
   return `./#${await encodeLink({ document: makeDocument(parts), step })}`;
+}
+
+const prepared = new WeakSet<BrowserContext>();
+
+/** Settles whether its user says yes the moment that the native engine asks about a link. */
+async function prepare(context: BrowserContext, approvesLinks: boolean): Promise<void> {
+  if (prepared.has(context)) return;
+  prepared.add(context);
+  if (!NATIVE_ADDRESS || !approvesLinks) return;
+  await context.addInitScript(() => {
+    const approve = (): void => document.querySelector<HTMLElement>(".approval .primary")?.click();
+    new MutationObserver(approve).observe(document, { childList: true, subtree: true });
+  });
 }
 
 /** The page as a user sees it. Every action waits until the page says that it is idle. */
@@ -65,6 +88,7 @@ export class Explorer {
   }
 
   async visit(url = "./"): Promise<void> {
+    await prepare(this.page.context(), true);
     await this.page.goto(url);
     await this.idle();
   }
@@ -144,8 +168,31 @@ export class Explorer {
   }
 }
 
+type Storage = BrowserContextOptions["storageState"];
+
 /** Every test also fails on an uncaught error, or a request that leaves the page's origin. */
-export const test = base.extend<{ explorer: Explorer }>({
+export const test = base.extend<
+  { explorer: Explorer; approvesLinks: boolean },
+  { admitted: Storage }
+>({
+  approvesLinks: [true, { option: true }],
+  /** What a browser keeps once it has opened the native engine's address. */
+  admitted: [
+    async ({ browser }, use) => {
+      if (!NATIVE_ADDRESS) return use(undefined);
+      const page = await browser.newPage();
+      await new Explorer(page).visit(NATIVE_ADDRESS);
+      const storage = await page.context().storageState();
+      await page.close();
+      await use(storage);
+    },
+    { scope: "worker" },
+  ],
+  storageState: ({ admitted }, use) => use(admitted),
+  context: async ({ context, approvesLinks }, use) => {
+    await prepare(context, approvesLinks);
+    await use(context);
+  },
   explorer: async ({ page, baseURL }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));

@@ -12,6 +12,8 @@ const baseURL = `http://127.0.0.1:${port}/`;
 
 export default defineConfig({
   testDir: ".",
+  // native.config.ts runs those.
+  testIgnore: ["native/*.spec.ts"],
   outputDir: "../test-results",
   // Each page runs several workers of its own.
   workers: 1,

@@ -22,6 +22,19 @@ build_host() (
   ninja -C "$root/build/host" -j "$(nproc)" --quiet >&2
 )
 
+build_test_plugins() (
+  cd "$root" || exit
+  mkdir -p build/host/plugins
+  for source in e2e-tests/native/plugins/*.cpp; do
+    plugin=build/host/plugins/$(basename "$source" .cpp).so
+    # One is linked as for the distribution's mlir-opt, which has to work too.
+    libraries=()
+    [[ $plugin == */Units.so ]] && libraries=(-lMLIR -lLLVM)
+    is_current "$plugin" "$source" scripts/build-plugin ||
+      scripts/build-plugin -o "$plugin" "$source" "${libraries[@]}"
+  done
+)
+
 build_host_site() (
   lock "host-site-$(short_hash <<<"$root")"
   cd "$root" || exit

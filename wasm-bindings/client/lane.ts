@@ -41,6 +41,7 @@ export class Lane {
   #worker: (WorkerPort & { module: Compiled }) | undefined;
   #waiting: Task[] = [];
   #current: Task | undefined;
+  #disposals = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(platform: Platform, modules: Modules) {
@@ -75,11 +76,13 @@ export class Lane {
 
   /** Starts the worker ahead of its first job. */
   async warm(): Promise<void> {
+    const disposals = this.#disposals;
     const module = await this.#modules.best;
-    if (!this.#current) this.#workerFor(module);
+    if (!this.#current && disposals === this.#disposals) this.#workerFor(module);
   }
 
   dispose(): void {
+    this.#disposals++;
     for (const task of this.#waiting.splice(0)) task.end({ type: "stopped" });
     this.#finish({ type: "stopped" }, false);
   }
