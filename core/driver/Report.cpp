@@ -150,7 +150,9 @@ void reportRun(Document document, Channel &channel) {
   driver.tracer.add(reporter);
   std::string output;
   llvm::raw_string_ostream stream(output);
+  stream.SetBuffered();
   bool ok = succeeded(driver.run(stream, reporter));
+  stream.flush();
   channel.emit("result", {{"outcome", ok ? "ok" : "error"},
                           {"output", ok ? jsonText(output) : nullptr}});
 }

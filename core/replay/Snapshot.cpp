@@ -10,10 +10,12 @@ static void print(Operation *root, std::string &text,
                   const OpPrintingFlags &flags,
                   AsmState::LocationMap *positions) {
   llvm::raw_string_ostream out(text);
+  out.SetBuffered();
   AsmState state(root, flags, positions);
   root->print(out, state);
+  out.flush();
   if (!StringRef(text).ends_with("\n"))
-    out << '\n';
+    text += '\n';
 }
 
 std::string printIR(ArrayRef<Operation *> roots, const OpPrintingFlags &flags) {

@@ -14,17 +14,24 @@ class Channel {
 public:
   using Sink = std::function<void(llvm::StringRef)>;
 
-  explicit Channel(Sink sink) : sink(std::move(sink)) {}
+  explicit Channel(Sink sink) : sink(std::move(sink)), stream(text) {
+    // JSON is written a character at a time.
+    stream.SetBuffered();
+  }
 
   using Fields = std::initializer_list<json::Object::KV>;
 
   void emit(llvm::StringRef type, Fields fields = {}) {
     if (finished)
       return;
-    json::Object event(fields);
-    event["type"] = type;
-    std::string text;
-    llvm::raw_string_ostream(text) << json::Value(std::move(event));
+    text.clear();
+    json::OStream event(stream);
+    event.object([&] {
+      event.attribute("type", type);
+      for (const auto &[key, value] : fields)
+        event.attribute(key, value);
+    });
+    stream.flush();
     sink(text);
   }
 
@@ -47,6 +54,8 @@ public:
 
 private:
   Sink sink;
+  std::string text;
+  llvm::raw_string_ostream stream;
   bool finished = false;
 };
 

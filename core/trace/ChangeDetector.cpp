@@ -47,8 +47,8 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
         mix(op->hashProperties());
       if (locationsShow)
         mixUniqued(op->getLoc());
-      if (op != root)
-        mixOrdinal(op->getBlock());
+      // With each block's emptiness, this tells which ops are in which block.
+      mix(op != root && op->getNextNode());
       mixDefinitions(op->getResults());
       for (Value operand : op->getOperands()) {
         // Only the root may use what is defined outside it.
@@ -62,6 +62,7 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
         mix(~uint64_t{0});
         for (Block &block : region) {
           mixOrdinal(&block);
+          mix(block.empty());
           ++definitions;
           mixDefinitions(block.getArguments());
         }
