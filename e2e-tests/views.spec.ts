@@ -116,7 +116,8 @@ test("a link restores the view, its toggles and the tab", async ({ explorer, pag
 
   await explorer.followLink(link);
   await explorer.idle();
-  await expect(graphOf(explorer).getByRole("option", { name: '"scf.for"' })).toHaveCount(1);
+  await expect(graphOf(explorer).getByRole("option", { name: "scf.for" })).toHaveCount(1);
+  await expect(page.getByRole("button", { name: "Generic form", pressed: true })).toBeVisible();
   await expect(graphOf(explorer)).toHaveAccessibleName("Uses and definitions of @fill");
   await expect(explorer.region("Counts")).toBeVisible();
 });

@@ -79,9 +79,13 @@ private:
   void addBlock(Block &block, const std::string &title) {
     size_t first = graph.addNode(title);
     size_t node = first;
-    if (auto label = text.labelOf(&block))
+    if (auto label = text.labelOf(&block)) {
+      // The printer's comment lists the predecessors, as the edges do.
+      unsigned line = label->second;
       graph.nodes[node].rows.push_back(
-          {nullptr, label->second, label->second, ""});
+          {nullptr, line, line,
+           text.excerptOf(line).split("  //").first.str()});
+    }
     Operation *closing = block.getParentOp();
     for (Operation &op : block) {
       graph.nodes[node].rows.push_back(graph.rowOf(&op));

@@ -1,6 +1,7 @@
 #include "inspect/Graph.h"
 #include "support/Payload.h"
 
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
@@ -38,13 +39,28 @@ private:
     unsigned line = label ? label->second : text.lineOf(block->getParentOp());
     std::string typed = text.nameOf(argument) + ": ";
     llvm::raw_string_ostream(typed) << argument.getType();
-    size_t node = graph.addNode(
-        "argument of " + (block->isEntryBlock() || !label
-                              ? block->getParentOp()->getName().getStringRef()
-                              : label->first)
-                             .str());
+    size_t node = graph.addNode();
     graph.nodes[node].rows.push_back({nullptr, line, line, std::move(typed)});
     definitions[argument] = node;
+  }
+
+  /// The edges stand for the operands, and a short label keeps the graph
+  /// narrow.
+  std::string labelOf(Operation *op) const {
+    std::string label;
+    llvm::raw_string_ostream out(label);
+    if (op->getNumResults() > 0)
+      out << text.nameOf(op->getResult(0))
+          << (op->getNumResults() > 1 ? ", … = " : " = ");
+    Attribute value;
+    if (graph.trustsInterfaces() && matchPattern(op, m_Constant(&value)) &&
+        isa<IntegerAttr, FloatAttr>(value))
+      value.print(out, /*elideType=*/true);
+    else
+      out << op->getName();
+    if (auto callee = op->getAttrOfType<SymbolRefAttr>("callee"))
+      out << ' ' << callee;
+    return label;
   }
 
   void addOp(Operation *op) {
@@ -54,7 +70,9 @@ private:
         (!constants && op->hasTrait<OpTrait::ConstantLike>()))
       return;
     size_t node = graph.addNode();
-    graph.nodes[node].rows.push_back(graph.rowOf(op));
+    Graph::Row row = graph.rowOf(op);
+    row.label = labelOf(op);
+    graph.nodes[node].rows.push_back(std::move(row));
     drawn.insert({op, node});
     for (Value result : op->getResults())
       definitions[result] = node;

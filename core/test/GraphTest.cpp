@@ -13,12 +13,12 @@ static Node graphOf(const std::string &text, llvm::StringRef kind,
 }
 
 /// Each as "from -> to label", or with "~>" if it is indirect. A node goes by
-/// its title or else its first word, and an argument always by that word.
+/// its title or else its first word.
 static Strings edgesOf(const Node &graph) {
   auto nameOf = [&](const Node &index) {
     Node node = graph["nodes"].at(index.number());
     std::string name = node["title"].str();
-    if (!name.empty() && !llvm::StringRef(name).starts_with("argument"))
+    if (!name.empty())
       return name;
     name = node["rows"].at(0)["label"].str();
     return name.substr(0, name.find_first_of(" :("));

@@ -37,7 +37,9 @@ export function CountsChart({ current }: { current: Current }) {
               key={index}
               type="button"
               tabIndex={-1}
-              title={label}
+              title={[label, ...Object.entries(counts.counts).map((entry) => entry.join(" "))].join(
+                "\n",
+              )}
               aria-label={label}
               aria-current={at <= index && at > index - stride}
               onClick={() => select(counts.step)}

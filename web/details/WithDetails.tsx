@@ -75,7 +75,11 @@ export function WithDetails({ children, text, ...subject }: Props) {
         {active && (
           <>
             <Separator aria-label="Resize the details" />
-            <Panel id="details" defaultSize={`${roomy ? height : 55}%`} minSize={100}>
+            <Panel
+              id="details"
+              defaultSize={`${roomy || active === "Text" ? height : 55}%`}
+              minSize={100}
+            >
               <div className="pane">
                 {tabs}
                 <section className="pane details" aria-label={active}>

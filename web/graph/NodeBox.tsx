@@ -1,5 +1,6 @@
 import { memo } from "react";
 import { Code } from "../syntax/Code.tsx";
+import { shorten } from "../ui/format.ts";
 import type { Drawn, Row } from "./drawn.ts";
 
 interface Props {
@@ -17,6 +18,7 @@ interface Props {
 export const NodeBox = memo(function NodeBox({ drawn, node, rows, id, selected, marked }: Props) {
   const { title, cut } = drawn.nodes[node] ?? {};
   const change = drawn.side === "after" ? "added" : "removed";
+  const lines = drawn.shown.lines[drawn.side];
   const lit = marked.split(",");
   return (
     // biome-ignore lint/a11y/useSemanticElements: a group of options, not of fields
@@ -24,6 +26,7 @@ export const NodeBox = memo(function NodeBox({ drawn, node, rows, id, selected, 
       role="group"
       aria-label={title || undefined}
       className="graph-node"
+      data-argument={(drawn.kind === "values" && rows[0]?.op === null) || undefined}
       data-cut={cut || undefined}
       data-selected={selected ? true : undefined}
       style={drawn.layout.nodes[node]}
@@ -42,7 +45,7 @@ export const NodeBox = memo(function NodeBox({ drawn, node, rows, id, selected, 
           className="graph-row clip"
           aria-selected={row === selected}
           aria-description={row.changed ? change : undefined}
-          title={`Line ${row.line}: ${row.label}`}
+          title={`Line ${row.line}: ${shorten(lines[row.line - 1]?.trim() ?? "", 400)}`}
           data-row={row.index}
           data-change={row.changed ? change : undefined}
           data-marked={lit.includes(`${row.index}`) || undefined}

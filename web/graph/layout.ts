@@ -6,7 +6,7 @@ import type { Layout, LayoutJob, Size } from "./place.ts";
 const CHARACTER_WIDTH = 6.65;
 const ROW_HEIGHT = 17;
 const PADDING = { width: 28, height: 6 };
-const WIDEST = { control: 44, values: 32 };
+const WIDEST = { control: 44, values: 36 };
 
 export type Kind = keyof typeof WIDEST;
 
@@ -16,7 +16,7 @@ const placer = new WorkerQueue<LayoutJob, Layout>(
 );
 
 function sizeOf({ title, rows }: GraphNode, kind: Kind): Size {
-  const longest = Math.max(0.9 * title.length, ...rows.map((row) => row.label.length));
+  const longest = Math.max(title.length, ...rows.map((row) => row.label.length));
   return {
     width: Math.ceil(Math.min(longest, WIDEST[kind]) * CHARACTER_WIDTH) + PADDING.width,
     height: (rows.length + (title ? 1 : 0)) * ROW_HEIGHT + PADDING.height,

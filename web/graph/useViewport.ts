@@ -10,8 +10,8 @@ import { flushSync } from "react-dom";
 import type { Size } from "./place.ts";
 
 const [LEAST, MOST] = [0.1, 2];
-/** A drawing opens no smaller than this, at which its text can still be read. */
-const LEAST_AT_FIRST = 0.8;
+/** A drawing opens at its full width, if its text can still be read at that. */
+const [LEGIBLE, WHEN_TOO_WIDE] = [0.7, 0.9];
 /** A press that moves less is a click. */
 const DRAG_PIXELS = 4;
 
@@ -20,7 +20,7 @@ export function useViewport({ width, height }: Size) {
   const scroller = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState<number | null>(null);
   const [room, setRoom] = useState(0);
-  const scale = chosen ?? Math.max(LEAST_AT_FIRST, Math.min(1, room / width));
+  const scale = chosen ?? (room / width < LEGIBLE ? WHEN_TOO_WIDE : Math.min(1, room / width));
   useLayoutEffect(() => setRoom(scroller.current?.clientWidth ?? 0), []);
 
   /** The point under the pointer, or else the middle, stays where it is. */

@@ -60,6 +60,7 @@ export function Popover({ label, face, buttonClass = "", width, children }: Prop
         }}
         onKeyDown={walkItems}
       >
+        <h2 className="unseen">{label}</h2>
         {corner && children}
       </div>
     </>
