@@ -2,6 +2,8 @@ import { useEffect, useState } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { useReveal } from "../editor/reveal.ts";
 import { Sources } from "../editor/Sources.tsx";
+import { LogBar } from "../log/LogBar.tsx";
+import { useShowsLog } from "../log/open.ts";
 import { Timeline } from "../timeline/Timeline.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Choices } from "../ui/Choices.tsx";
@@ -22,6 +24,16 @@ const viewer = (
   <Boundary>
     <Viewer />
   </Boundary>
+);
+
+const stacked = (
+  <Group orientation="vertical">
+    <Panel defaultSize="27%" minSize={70}>
+      {timeline}
+    </Panel>
+    <Separator aria-label="Resize the timeline" />
+    <Panel minSize={160}>{viewer}</Panel>
+  </Group>
 );
 
 function Columns() {
@@ -48,15 +60,7 @@ function Pages() {
     <>
       <div className="pages">
         <div inert={page !== "source"}>{sources}</div>
-        <div inert={page !== "steps"}>
-          <Group orientation="vertical">
-            <Panel defaultSize="27%" minSize={70}>
-              {timeline}
-            </Panel>
-            <Separator aria-label="Resize the timeline" />
-            <Panel minSize={160}>{viewer}</Panel>
-          </Group>
-        </div>
+        <div inert={page !== "steps"}>{stacked}</div>
       </div>
       <nav className="page-switch">
         <Choices
@@ -70,6 +74,27 @@ function Pages() {
   );
 }
 
+/** A log has no sources. */
+function LogColumns() {
+  return (
+    <Group>
+      <Panel defaultSize="30%" minSize={200}>
+        {timeline}
+      </Panel>
+      <Separator aria-label="Resize the timeline" />
+      <Panel minSize={340}>{viewer}</Panel>
+    </Group>
+  );
+}
+
 export function Workspace() {
-  return <main>{useMedia("(width < 860px)") ? <Pages /> : <Columns />}</main>;
+  const isNarrow = useMedia("(width < 860px)");
+  const showsLog = useShowsLog();
+  if (!showsLog) return <main>{isNarrow ? <Pages /> : <Columns />}</main>;
+  return (
+    <main>
+      <LogBar />
+      {isNarrow ? stacked : <LogColumns />}
+    </main>
+  );
 }

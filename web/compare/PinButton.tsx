@@ -1,9 +1,11 @@
 import { Pin } from "lucide-react";
+import { Log } from "#client";
 import { pin, useRun } from "../run/store.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 
 export function PinButton() {
   const { current, pinned } = useRun();
+  if (current?.run instanceof Log) return null;
   const pinnable = current && current.run.outcome !== "running" && current.run.steps.length > 0;
   return (
     <IconButton

@@ -1,5 +1,5 @@
 import "./inspector.css";
-import type { OpDetails } from "#client";
+import { Log, type OpDetails } from "#client";
 import type { Side } from "../diff/alignment.ts";
 import type { Pick } from "../diff/focus.ts";
 import { Answer } from "../ui/Answer.tsx";
@@ -80,7 +80,9 @@ export function Inspector({ ir, picked }: { ir: IrText; picked: Pick }) {
             )
           }
         </Answer>
-        {ir.origin && printed && <OpHistory origin={ir.origin} line={line} />}
+        {ir.origin && !(ir.origin.run instanceof Log) && printed && (
+          <OpHistory origin={ir.origin} line={line} />
+        )}
         <Names title="Traits" names={details?.traits ?? []} />
         <Names title="Interfaces" names={details?.interfaces ?? []} />
       </div>

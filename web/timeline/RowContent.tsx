@@ -1,5 +1,5 @@
 import { Layers } from "lucide-react";
-import type { Step } from "#client";
+import { Log, type Step } from "#client";
 import { LineTally } from "../diff/LineTally.tsx";
 import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
 import { hasFailed, shortName } from "../run/steps.ts";
@@ -64,7 +64,9 @@ export function RowContent({ row, current: { run, survey }, lineCounts, base }: 
       </span>
       {flag && <span className={`tag ${flag[1]}`}>{flag[0]}</span>}
       {tally && <LineTally {...tally} />}
-      {step.after !== null && <span className="step-time">{formatTime(step.milliseconds)}</span>}
+      {step.after !== null && !(run instanceof Log) && (
+        <span className="step-time">{formatTime(step.milliseconds)}</span>
+      )}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { Bug, Copy, Download, Ellipsis, FilePlus, GitCompare } from "lucide-react";
-import type { Run, Step } from "#client";
+import { Log, type Run, type Step } from "#client";
 import { whileBusy } from "../app/activity.ts";
 import { notify } from "../app/notices.ts";
 import { open } from "../document/store.ts";
@@ -45,9 +45,11 @@ export function ExportMenu({ run, step, ir }: Props) {
           </MenuItem>
         </>
       )}
-      <MenuItem icon={Bug} disabled={!step} onSelect={() => step && exportReproducer(run, step)}>
-        Download a reproducer for mlir-opt
-      </MenuItem>
+      {!(run instanceof Log) && (
+        <MenuItem icon={Bug} disabled={!step} onSelect={() => step && exportReproducer(run, step)}>
+          Download a reproducer for mlir-opt
+        </MenuItem>
+      )}
       <MenuItem
         icon={GitCompare}
         disabled={!step}

@@ -30,7 +30,8 @@ function RunViewer({ current }: { current: Current }) {
         <Messages current={current} step={step} />
         {shown?.missing && (
           <p className="remark missing-ir">
-            {shown.missing} <span className="muted">Below is the IR before it.</span>
+            {shown.missing}{" "}
+            {!step?.gap && <span className="muted">Below is the IR before it.</span>}
           </p>
         )}
         {outdated && <p className="strip muted">From the last run that had IR to show:</p>}

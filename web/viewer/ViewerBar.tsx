@@ -1,5 +1,5 @@
 import { Braces, ChevronDown, ChevronUp, Columns2, type LucideIcon, MapPin } from "lucide-react";
-import type { Step } from "#client";
+import { Log, type Step } from "#client";
 import type { Side } from "../diff/alignment.ts";
 import { LineTally } from "../diff/LineTally.tsx";
 import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
@@ -79,18 +79,22 @@ export function ViewerBar({ current: { run }, step, shown, side }: Props) {
           onChange={setView}
         />
         <span className="grow" />
-        <PrintToggle
-          name="generic"
-          icon={Braces}
-          label="Generic form"
-          flag="--mlir-print-op-generic"
-        />
-        <PrintToggle
-          name="locations"
-          icon={MapPin}
-          label="Locations"
-          flag="--mlir-print-debuginfo"
-        />
+        {!(run instanceof Log) && (
+          <>
+            <PrintToggle
+              name="generic"
+              icon={Braces}
+              label="Generic form"
+              flag="--mlir-print-op-generic"
+            />
+            <PrintToggle
+              name="locations"
+              icon={MapPin}
+              label="Locations"
+              flag="--mlir-print-debuginfo"
+            />
+          </>
+        )}
         <IconButton
           icon={Columns2}
           className="button icon split-toggle"

@@ -1,7 +1,9 @@
 // The two texts that the viewer shows, and how they are fetched.
 import {
   EngineError,
+  GAPS,
   type Inspection,
+  Log,
   type Point,
   type Printing,
   type Replays,
@@ -76,7 +78,8 @@ async function showStep(source: Source, step: Step, signal: AbortSignal): Promis
   const end: Point = { step: step.id, side: "after" };
   let missing =
     step.status === "running" ? "This step is still running." : "This step did not end.";
-  if (step.after !== null) {
+  if (step.gap) missing = GAPS[step.gap];
+  else if (step.after !== null) {
     try {
       const [before = "", after = ""] = await source.replays.texts([start, end], {
         signal,
@@ -113,12 +116,19 @@ async function outputOf(
   return { text: again.output, origin: null };
 }
 
+async function showLog(log: Log, signal: AbortSignal): Promise<Shown | null> {
+  const [first, last] = [log.wholeText("before"), log.wholeText("after")];
+  if (!first || !last) return null;
+  return compose({ text: first, origin: null }, { text: last, origin: null }, signal);
+}
+
 async function showRun(
   source: Source,
   printing: Printing,
   signal: AbortSignal,
 ): Promise<Shown | null> {
   const { run } = source;
+  if (run instanceof Log) return showLog(run, signal);
   const output = await outputOf(run, printing, signal);
   // Each chunk has an input of its own, so all of them together have none to compare with.
   const inPieces = run.document.chunk === null && run.prepared?.chunks.length;
