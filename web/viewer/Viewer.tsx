@@ -53,9 +53,11 @@ function RunViewer({ current }: { current: Current }) {
 export function Viewer() {
   const current = useRun((state) => state.current);
   const loading = useLoading((percent) => percent !== null);
+  // The whole engine also loads in the background, behind a run that the starter has finished.
+  const waiting = loading && current?.run.outcome === "running";
   return (
     <section className="pane viewer" aria-label="Viewer">
-      {current && !loading ? (
+      {current && !waiting ? (
         <RunViewer current={current} />
       ) : (
         <p className="empty welcome">
