@@ -55,7 +55,7 @@ export function EngineBadge() {
   const face = (
     <>
       {native ? <Cpu /> : <Globe />}
-      <span className="wide-only">
+      <span>
         {name} · MLIR {version}
         {plugins}
       </span>
@@ -63,7 +63,7 @@ export function EngineBadge() {
   );
   const label = `Engine: ${name} · MLIR ${version}${plugins}`;
   return (
-    <Popover label={label} face={face} buttonClass="engine-badge" width={340}>
+    <Popover label={label} face={face} buttonClass={`engine-badge ${native ? "" : "wide-only"}`} width={340}>
       <div className="engine-facts">
         <strong>{name} engine</strong>
         {native ? <NativeFacts {...native} /> : <WasmFacts />}
