@@ -16,7 +16,7 @@ namespace explorer::evaluate {
 
 /// An integer, index or pointer, or the bits of a float.
 struct Element {
-  llvm::APInt bits;
+  llvm::APInt bits = llvm::APInt();
   /// False for poison, for what was never written, and for whatever is computed
   /// from those. `bits` is then only one of the values that it might have.
   bool defined = true;

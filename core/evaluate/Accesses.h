@@ -1,0 +1,24 @@
+#pragma once
+
+#include "evaluate/Kernel.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+/// What the affine dialect has in common with memref and vector.
+namespace explorer::evaluate {
+
+/// One element of a memref, loaded into `value` or stored from it.
+void emitElementAccess(Compiler &compiler, Access access, mlir::Value memref,
+                       const Indices &indices, Register value);
+/// A vector that lies along a memref's last dimensions.
+void emitVectorAccess(Compiler &compiler, Access access, mlir::Value memref,
+                      const Indices &indices, mlir::Value vector);
+
+/// The kernel of each result of an op of arith, index or math, with spaces
+/// between.
+llvm::StringRef kernelsOfArith(llvm::StringRef name);
+/// Null if it is not covered. Its first operand is the old value.
+std::unique_ptr<Kernel> makeCombiner(mlir::arith::AtomicRMWKind kind,
+                                     mlir::Type type);
+
+} // namespace explorer::evaluate

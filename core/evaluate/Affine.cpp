@@ -1,0 +1,230 @@
+#include "evaluate/Accesses.h"
+#include "evaluate/Branches.h"
+#include "evaluate/Formula.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
+
+using namespace mlir;
+using namespace mlir::affine;
+
+namespace explorer::evaluate {
+namespace {
+
+/// Cells that hold the results of a map.
+Indices emitMap(Compiler &compiler, AffineMap map, ValueRange operands) {
+  Indices inputs = compiler.indices(operands), results;
+  if (llvm::all_of(map.getResults(), llvm::IsaPred<AffineDimExpr>)) {
+    for (unsigned at = 0; at < map.getNumResults(); ++at)
+      results.cells.push_back(inputs.cells[map.getDimPosition(at)]);
+    return results;
+  }
+  Register out = compiler.temporary(map.getNumResults());
+  compiler.emit([out, formula = Formula(map, inputs)](Machine &machine) {
+    bool evaluated = formula.evaluate(machine);
+    llvm::copy(formula.results(), out.cells);
+    return evaluated;
+  });
+  for (const Cell &cell : out)
+    results.cells.push_back(&cell);
+  return results;
+}
+
+enum class Extreme { Least, Greatest };
+
+const Cell *emitExtreme(Compiler &compiler, Extreme extreme, AffineMap map,
+                        ValueRange operands) {
+  Indices results = emitMap(compiler, map, operands);
+  if (results.cells.size() == 1)
+    return results.cells.front();
+  Register out = compiler.temporary(1);
+  if (!results.cells.empty())
+    compiler.emit([=](Machine &) {
+      Cell best = *results.cells.front();
+      for (const Cell *cell : results.cells) {
+        if ((cell->index() < best.index()) == (extreme == Extreme::Least))
+          best.bits = cell->bits;
+        best.undefined |= cell->undefined;
+      }
+      *out = best;
+    });
+  return out.cells;
+}
+
+template <Extreme Wanted, typename Op>
+void compileMap(Compiler &compiler, Op op) {
+  compiler.gather(
+      op, {emitExtreme(compiler, Wanted, op.getMap(), op.getOperands())});
+}
+
+struct AffineRange {
+  bool read(Meter &meter, Range &range) const {
+    range = {lower->index(), upper->index(), step};
+    return meter.require(*lower) && meter.require(*upper);
+  }
+
+  const Cell *lower, *upper;
+  int64_t step;
+};
+
+void compileAffineFor(Compiler &compiler, AffineForOp op) {
+  AffineRange bounds{
+      emitExtreme(compiler, Extreme::Greatest, op.getLowerBoundMap(),
+                  op.getLowerBoundOperands()),
+      emitExtreme(compiler, Extreme::Least, op.getUpperBoundMap(),
+                  op.getUpperBoundOperands()),
+      op.getStepAsInt()};
+  compiler.emit(
+      [bounds, loop = Loop(compiler, op, op.getInits())](Machine &machine) {
+        Range range{};
+        return bounds.read(machine, range) && loop.run(machine, range);
+      });
+}
+
+void compileAffineIf(Compiler &compiler, AffineIfOp op) {
+  IntegerSet set = op.getIntegerSet();
+  Registers results = compiler.define(op.getResults());
+  compiler.emit(
+      [set,
+       formula = Formula(set.getConstraints(), set.getNumDims(),
+                         compiler.indices(op.getOperands())),
+       yes = Arm(compiler, op.getThenRegion(), results),
+       no = Arm(compiler, op.getElseRegion(), results)](Machine &machine) {
+        Sizes values;
+        if (!formula.read(machine, values))
+          return false;
+        bool holds = true;
+        for (auto [value, isEquality] : llvm::zip(values, set.getEqFlags()))
+          holds &= isEquality ? value == 0 : value >= 0;
+        return (holds ? yes : no).run(machine);
+      });
+}
+
+void compileAffineParallel(Compiler &compiler, AffineParallelOp op) {
+  std::vector<AffineRange> bounds;
+  for (auto [dim, step] : llvm::enumerate(op.getSteps()))
+    bounds.push_back(
+        {emitExtreme(compiler, Extreme::Greatest, op.getLowerBoundMap(dim),
+                     op.getLowerBoundsOperands()),
+         emitExtreme(compiler, Extreme::Least, op.getUpperBoundMap(dim),
+                     op.getUpperBoundsOperands()),
+         step});
+  std::vector<std::unique_ptr<Kernel>> combiners;
+  Registers identities;
+  for (auto [attribute, result] :
+       llvm::zip(op.getReductions(), op.getResults())) {
+    auto kind = cast<arith::AtomicRMWKindAttr>(attribute).getValue();
+    combiners.push_back(makeCombiner(kind, result.getType()));
+    if (!combiners.back() || !result.getType().isIntOrFloat())
+      return compiler.refuse("this reduction");
+    OpBuilder builder(op.getContext());
+    emitConstant(compiler, result,
+                 arith::getIdentityValueAttr(kind, result.getType(), builder,
+                                             op.getLoc()));
+    identities.push_back(compiler.use(result));
+  }
+  Registers results = compiler.define(op.getResults());
+  compiler.move(identities, results);
+  compiler.emit([bounds, results, combiners = std::move(combiners),
+                 body = &compiler.body(op.getRegion())](Machine &machine) {
+    SmallVector<Range, 3> ranges;
+    for (const AffineRange &bound : bounds)
+      if (!bound.read(machine, ranges.emplace_back()))
+        return false;
+    return runParallel(machine, *body, ranges, [&] {
+      for (auto [combiner, sum, part] :
+           llvm::zip(combiners, results, body->results))
+        if (!combiner->apply(machine, sum.cells, sum.cells, part.cells))
+          return false;
+      return true;
+    });
+  });
+}
+
+/// All but the outermost element, which is only a promise.
+Indices innerBasis(Compiler &compiler, ArrayRef<OpFoldResult> basis,
+                   size_t rank) {
+  return compiler.indices(basis.take_back(rank - 1));
+}
+
+void compileDelinearize(Compiler &compiler, AffineDelinearizeIndexOp op) {
+  compiler.emit([basis = innerBasis(compiler, op.getMixedBasis(),
+                                    op.getNumResults()),
+                 linear = compiler.use(op.getLinearIndex()),
+                 out = compiler.define(op.getResults())](Machine &machine) {
+    Sizes sizes;
+    if (!basis.read(machine, sizes))
+      return false;
+    int64_t rest = linear->index();
+    for (size_t dim = sizes.size(); dim > 0; --dim) {
+      int64_t size = sizes[dim - 1];
+      if (size <= 0)
+        return machine.fail(Fault::InvalidOperand, "the basis is not positive");
+      *out[dim] = {static_cast<uint64_t>(llvm::mod(rest, size)),
+                   linear->undefined};
+      rest = llvm::divideFloorSigned(rest, size);
+    }
+    *out.front() = {static_cast<uint64_t>(rest), linear->undefined};
+    return true;
+  });
+}
+
+void compileLinearize(Compiler &compiler, AffineLinearizeIndexOp op) {
+  Indices index = compiler.indices(op.getMultiIndex());
+  if (index.cells.empty())
+    return compiler.alias(op, compiler.constant({0}));
+  compiler.emit([index, out = compiler.define(op),
+                 basis = innerBasis(compiler, op.getMixedBasis(),
+                                    index.cells.size())](Machine &) {
+    Cell sum = *index.cells.front();
+    for (auto [at, size] :
+         llvm::zip(llvm::drop_begin(index.cells), basis.cells)) {
+      int64_t next = 0;
+      bool overflows = llvm::MulOverflow(sum.index(), size->index(), next) ||
+                       llvm::AddOverflow(next, at->index(), next);
+      sum = {static_cast<uint64_t>(next),
+             sum.undefined | at->undefined | size->undefined | overflows};
+    }
+    *out = sum;
+  });
+}
+
+template <typename Op>
+Indices accessed(Compiler &compiler, Op op) {
+  return emitMap(compiler, op.getAffineMap(), op.getMapOperands());
+}
+
+} // namespace
+
+void addAffine(Handlers &handlers) {
+  handlers.exits({"affine.yield"});
+  handlers.ignore({"affine.prefetch"});
+  handlers.on<AffineApplyOp>(compileMap<Extreme::Least>);
+  handlers.on<AffineMinOp>(compileMap<Extreme::Least>);
+  handlers.on<AffineMaxOp>(compileMap<Extreme::Greatest>);
+  handlers.on<AffineForOp>(compileAffineFor);
+  handlers.on<AffineIfOp>(compileAffineIf);
+  handlers.on<AffineParallelOp>(compileAffineParallel);
+  handlers.on<AffineDelinearizeIndexOp>(compileDelinearize);
+  handlers.on<AffineLinearizeIndexOp>(compileLinearize);
+  handlers.on<AffineLoadOp>([](Compiler &compiler, AffineLoadOp op) {
+    emitElementAccess(compiler, Access::Read, op.getMemRef(),
+                      accessed(compiler, op), compiler.define(op));
+  });
+  handlers.on<AffineStoreOp>([](Compiler &compiler, AffineStoreOp op) {
+    emitElementAccess(compiler, Access::Write, op.getMemRef(),
+                      accessed(compiler, op), compiler.use(op.getValue()));
+  });
+  handlers.on<AffineVectorLoadOp>(
+      [](Compiler &compiler, AffineVectorLoadOp op) {
+        emitVectorAccess(compiler, Access::Read, op.getMemRef(),
+                         accessed(compiler, op), op);
+      });
+  handlers.on<AffineVectorStoreOp>(
+      [](Compiler &compiler, AffineVectorStoreOp op) {
+        emitVectorAccess(compiler, Access::Write, op.getMemRef(),
+                         accessed(compiler, op), op.getValue());
+      });
+}
+
+} // namespace explorer::evaluate

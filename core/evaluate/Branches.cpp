@@ -1,0 +1,133 @@
+#include "evaluate/Branches.h"
+
+#include "evaluate/View.h"
+
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+
+using namespace mlir;
+
+namespace explorer::evaluate {
+namespace {
+
+std::vector<Edge> edgesOf(Compiler &compiler, Operation *op) {
+  std::vector<Edge> edges;
+  for (auto [at, successor] : llvm::enumerate(op->getSuccessors()))
+    edges.push_back(compiler.edge(successor, cast<BranchOpInterface>(op)
+                                                 .getSuccessorOperands(at)
+                                                 .getForwardedOperands()));
+  return edges;
+}
+
+} // namespace
+
+void emitBranch(Compiler &compiler, Operation *op) {
+  std::vector<Edge> edges = edgesOf(compiler, op);
+  if (edges.size() == 1)
+    return compiler.emit([edge = edges[0]](Machine &) { edge.follow(); });
+  compiler.emit([condition = compiler.use(op->getOperand(0)).cells,
+                 yes = edges[0], no = edges[1]](Machine &machine) {
+    return machine.require(*condition) && (condition->bits ? yes : no).follow();
+  });
+}
+
+void emitSwitch(Compiler &compiler, Operation *op, DenseIntElementsAttr cases) {
+  std::vector<uint64_t> values;
+  if (cases)
+    for (const APInt &value : cases.getValues<APInt>())
+      values.push_back(compiler.machine.layouts.wide.pack(value));
+  compiler.emit([values, flag = compiler.use(op->getOperand(0)),
+                 edges = edgesOf(compiler, op)](Machine &machine) {
+    size_t at = llvm::find(values, flag->bits) - values.begin();
+    return machine.require(*flag) && machine.spend(at / 4) &&
+           edges[at < values.size() ? at + 1 : 0].follow();
+  });
+}
+
+void emitUnreachable(Compiler &compiler, Operation *) {
+  compiler.emit([](Machine &machine) {
+    return machine.fail(Fault::Unreachable, "it should never be reached");
+  });
+}
+
+void emitPoison(Compiler &compiler, Operation *op) {
+  Value result = op->getResult(0);
+  Tensor *tensor = compiler.define(result).tensor;
+  if (!tensor)
+    return;
+  auto type = cast<TensorType>(result.getType());
+  if (!type.hasStaticShape())
+    return compiler.refuse("poison of an unknown shape");
+  compiler.emit([=, element = &compiler.elementOf(result)](Machine &machine) {
+    return makeTensor(machine, type.getShape(), *element, *tensor);
+  });
+}
+
+void emitRegion(Compiler &compiler, Operation *op) {
+  compiler.emit([arm = Arm(compiler, op->getRegion(0),
+                           compiler.define(op->getResults()))](
+                    Machine &machine) { return arm.run(machine); });
+}
+
+std::optional<uint64_t> countIterations(Meter &meter, Range range,
+                                        unsigned width, bool isUnsigned) {
+  // Adding this makes signed numbers compare as unsigned ones do.
+  uint64_t bias = isUnsigned ? 0 : uint64_t{1} << (width - 1);
+  uint64_t greatest = llvm::maxUIntN(width);
+  uint64_t lower = (range.lower + bias) & greatest;
+  uint64_t upper = (range.upper + bias) & greatest;
+  uint64_t step = range.step & greatest;
+  if (step == 0 || step & bias) {
+    meter.fail(Fault::InvalidOperand, "the step is not positive");
+    return std::nullopt;
+  }
+  if (lower >= upper)
+    return 0;
+  uint64_t count = (upper - lower - 1) / step + 1;
+  if (step <= greatest - (lower + (count - 1) * step))
+    return count;
+  meter.fail(Fault::InvalidOperand, "the induction variable overflows");
+  return std::nullopt;
+}
+
+Loop::Loop(Compiler &compiler, Operation *op, ValueRange initial)
+    : body(&compiler.body(op->getRegion(0))) {
+  ArrayRef<Register> carried = ArrayRef(body->arguments).drop_front();
+  enter = Moves(compiler.take(initial), carried);
+  repeat = Moves(body->results, carried);
+  compiler.alias(op->getResults(), carried);
+}
+
+bool Loop::run(Machine &machine, Range range, unsigned width,
+               bool isUnsigned) const {
+  std::optional<uint64_t> count =
+      countIterations(machine, range, width, isUnsigned);
+  if (!count)
+    return false;
+  enter.run();
+  uint64_t value = range.lower, mask = llvm::maxUIntN(width);
+  for (uint64_t left = *count; left > 0; --left, value += range.step) {
+    *body->arguments.front() = {value & mask};
+    if (!machine.run(*body) || !machine.spend(repeat.cost()))
+      return false;
+    repeat.run();
+  }
+  return true;
+}
+
+bool runParallel(Machine &machine, const Body &body, ArrayRef<Range> ranges,
+                 function_ref<bool()> after) {
+  Sizes counts;
+  for (Range range : ranges) {
+    std::optional<uint64_t> count = countIterations(machine, range);
+    if (!count)
+      return false;
+    counts.push_back(static_cast<int64_t>(*count));
+  }
+  return forEachIndex(machine, counts, [&](ArrayRef<int64_t> index) {
+    for (auto [variable, range, at] : llvm::zip(body.arguments, ranges, index))
+      *variable = {range.lower + static_cast<uint64_t>(times(at, range.step))};
+    return machine.run(body) && after();
+  });
+}
+
+} // namespace explorer::evaluate

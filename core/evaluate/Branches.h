@@ -1,0 +1,63 @@
+#pragma once
+
+#include "evaluate/Compiler.h"
+
+/// Control flow that several dialects share.
+namespace explorer::evaluate {
+
+/// For an op with one successor, or with a condition and two.
+void emitBranch(Compiler &compiler, mlir::Operation *op);
+/// The default comes first among the successors, and has no case.
+void emitSwitch(Compiler &compiler, mlir::Operation *op,
+                mlir::DenseIntElementsAttr cases);
+void emitUnreachable(Compiler &compiler, mlir::Operation *op);
+void emitPoison(Compiler &compiler, mlir::Operation *op);
+
+/// A region whose results become those of its op.
+struct Arm {
+  Arm(Compiler &compiler, mlir::Region &region,
+      llvm::ArrayRef<Register> results)
+      : body(&compiler.body(region)), yield(body->results, results) {}
+  bool run(Machine &machine) const {
+    if (!machine.run(*body))
+      return false;
+    yield.run();
+    return true;
+  }
+
+  const Body *body;
+  Moves yield;
+};
+
+/// Runs the op's one region once.
+void emitRegion(Compiler &compiler, mlir::Operation *op);
+
+struct Range {
+  int64_t lower, upper, step;
+};
+
+/// The number of iterations. The induction variable, of that width, must not
+/// overflow on its way past the bound.
+std::optional<uint64_t> countIterations(Meter &meter, Range range,
+                                        unsigned width = 64,
+                                        bool isUnsigned = false);
+
+/// A loop whose region takes the induction variable, then the carried values.
+class Loop {
+public:
+  Loop(Compiler &compiler, mlir::Operation *op, mlir::ValueRange initial);
+  bool run(Machine &machine, Range range, unsigned width = 64,
+           bool isUnsigned = false) const;
+
+private:
+  const Body *body;
+  Moves enter, repeat;
+};
+
+/// Runs a parallel loop's iterations in row-major order. Each begins with the
+/// body's first arguments set, and ends with `after`.
+bool runParallel(Machine &machine, const Body &body,
+                 llvm::ArrayRef<Range> ranges,
+                 llvm::function_ref<bool()> after);
+
+} // namespace explorer::evaluate

@@ -1,0 +1,230 @@
+#include "evaluate/Evaluate.h"
+
+#include "evaluate/View.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace explorer::evaluate {
+namespace {
+
+void appendElements(const Layout &layout, const Cell *cells,
+                    std::vector<Element> &elements) {
+  for (const Layout::Run &run : layout.runs)
+    for (uint64_t i = 0; i < run.count; ++i, ++cells)
+      elements.push_back(
+          {layout.wide->unpack(cells->bits, run.width), !cells->undefined});
+}
+
+void fillCells(const Layout &layout, const Element *elements, Cell *cells) {
+  for (const Layout::Run &run : layout.runs)
+    for (uint64_t i = 0; i < run.count; ++i, ++elements)
+      *cells++ = {layout.wide->pack(elements->bits.zextOrTrunc(run.width)),
+                  !elements->defined};
+}
+
+/// What the caller does between calls, or in the middle of one, leaves no trace
+/// in a call's steps or outcome.
+struct Aside {
+  explicit Aside(Machine &machine)
+      : fuel(machine.fuel, UINT64_MAX), outcome(machine.outcome) {
+    std::swap(outcome, saved);
+  }
+  ~Aside() { std::swap(outcome, saved); }
+
+  llvm::SaveAndRestore<uint64_t> fuel;
+  Outcome &outcome;
+  Outcome saved;
+};
+
+/// Room for one value, outside any function.
+struct Scratch {
+  Scratch(Machine &machine, Type type) : layout(machine.layouts.find(type)) {
+    if (layout && layout->cells > machine.budget.bytes / sizeof(Cell))
+      layout = nullptr;
+    cells.resize(layout ? layout->cells : 0);
+  }
+  Register place() { return {cells.data(), cells.size()}; }
+
+  const Layout *layout;
+  std::vector<Cell> cells;
+};
+
+bool requireUsualTarget(Machine &machine, Operation *function) {
+  Type index = IndexType::get(function->getContext());
+  if (DataLayout::closest(function).getTypeSizeInBits(index) != 64)
+    return machine.unsupported(
+        "an index of other than 64 bits is not supported");
+  if (Block *siblings = function->getBlock())
+    for (Operation &op : *siblings)
+      if (op.getName().getStringRef() == "llvm.mlir.global_ctors")
+        return machine.unsupported("llvm.mlir.global_ctors is not supported");
+  return true;
+}
+
+bool callWith(Machine &machine, Operation *op, ArrayRef<Datum> arguments) {
+  auto callee = dyn_cast<FunctionOpInterface>(op);
+  if (!callee || callee.isExternal())
+    return machine.unsupported("the function has no body");
+  if (arguments.size() != callee.getNumArguments())
+    return machine.unsupported("the function takes " +
+                               Twine(callee.getNumArguments()) + " arguments");
+  if (!requireUsualTarget(machine, op))
+    return false;
+  Function &function = machine.functionOf(callee.getFunctionBody());
+  const Body &body = *function.body;
+  if (body.takesArguments)
+    for (auto [argument, type, place] :
+         llvm::zip(arguments, callee.getArgumentTypes(), body.arguments))
+      if (!machine.fromDatum(argument, type, place))
+        return false;
+  if (!machine.call(function, {}, {}))
+    return false;
+  for (auto [type, place] : llvm::zip(callee.getResultTypes(), body.results))
+    machine.outcome.results.push_back(machine.toDatum(place, type));
+  return true;
+}
+
+} // namespace
+
+Datum Machine::toDatum(Register value, Type type) {
+  Datum datum{type};
+  if (!value.tensor) {
+    appendElements(*layouts.find(type), value.cells, datum.elements);
+    return datum;
+  }
+  const Layout &element = *layouts.find(getElementTypeOrSelf(type));
+  datum.shape = value.tensor->shape;
+  uint64_t count = countOf(datum.shape);
+  datum.elements.reserve(count * element.cells);
+  SmallVector<Cell, 1> scalars(element.cells);
+  for (uint64_t i = 0; i < count; ++i) {
+    element.load(value.tensor->storage->bytes() + i * element.bytes,
+                 scalars.data());
+    appendElements(element, scalars.data(), datum.elements);
+  }
+  return datum;
+}
+
+bool Machine::fromDatum(const Datum &datum, Type type, Register value) {
+  const Layout &layout =
+      *layouts.find(value.tensor ? getElementTypeOrSelf(type) : type);
+  uint64_t count = value.tensor ? countOf(datum.shape) : 1;
+  if (datum.elements.size() != llvm::SaturatingMultiply(count, layout.cells))
+    return unsupported("a value of " + Twine(datum.elements.size()) +
+                       " elements was given for " + textOf(type));
+  if (!value.tensor) {
+    fillCells(layout, datum.elements.data(), value.cells);
+    return true;
+  }
+  if (!requireShape(*this, datum.shape, type) ||
+      !makeTensor(*this, datum.shape, layout, *value.tensor))
+    return false;
+  SmallVector<Cell, 1> scalars(layout.cells);
+  for (uint64_t i = 0; i < count; ++i) {
+    fillCells(layout, &datum.elements[i * layout.cells], scalars.data());
+    layout.store(value.tensor->storage->bytes() + i * layout.bytes,
+                 scalars.data());
+  }
+  return true;
+}
+
+Evaluator::Evaluator(Budget budget) : machine(std::make_unique<Machine>()) {
+  setBudget(budget);
+}
+
+Evaluator::~Evaluator() = default;
+
+void Evaluator::reset() { machine->reset(); }
+
+void Evaluator::setBudget(Budget budget) { machine->budget = budget; }
+
+void Evaluator::setForeign(Foreign foreign) {
+  machine->foreign = std::move(foreign);
+}
+
+Outcome Evaluator::call(Operation *function, ArrayRef<Datum> arguments) {
+  machine->fuel = machine->budget.steps;
+  callWith(*machine, function, arguments);
+  machine->release(std::exchange(machine->printedBytes, 0));
+  if (machine->layouts.wide.isFull()) {
+    machine->outcome = {};
+    machine->overBudget("it makes too many integers of more than 64 bits");
+  }
+  Outcome outcome = std::exchange(machine->outcome, {});
+  outcome.steps = machine->budget.steps - machine->fuel;
+  if (outcome.status != Status::Returned && !outcome.op)
+    outcome.op = function;
+  return outcome;
+}
+
+std::optional<uint64_t> Evaluator::allocate(uint64_t bytes) {
+  Aside aside(*machine);
+  uint64_t address = machine->memory.allocate(bytes, Memory::Heap);
+  return address ? std::optional(address) : std::nullopt;
+}
+
+std::optional<uint64_t> Evaluator::addressOf(Operation *global) {
+  Aside aside(*machine);
+  machine->fuel = machine->budget.steps;
+  uint64_t address = machine->addressOf(global);
+  return address ? std::optional(address) : std::nullopt;
+}
+
+std::optional<Datum> Evaluator::load(uint64_t address, Type type) {
+  Aside aside(*machine);
+  Scratch value(*machine, type);
+  if (!value.layout ||
+      !machine->memory.load({address}, *value.layout, value.cells.data()))
+    return std::nullopt;
+  return machine->toDatum(value.place(), type);
+}
+
+bool Evaluator::store(uint64_t address, const Datum &datum) {
+  Aside aside(*machine);
+  Scratch value(*machine, datum.type);
+  return value.layout && machine->fromDatum(datum, datum.type, value.place()) &&
+         machine->memory.store({address}, *value.layout, value.cells.data());
+}
+
+std::optional<Datum> Evaluator::makeBuffer(MemRefType type,
+                                           const Datum &contents) {
+  Aside aside(*machine);
+  Scratch value(*machine, type);
+  Tensor tensor;
+  Descriptor memref;
+  if (!value.layout ||
+      !machine->fromDatum(contents, type, {nullptr, 0, &tensor}) ||
+      !memref.allocate(*machine, type, tensor.shape, Memory::Heap))
+    return std::nullopt;
+  const Layout &element = *machine->layouts.find(type.getElementType());
+  if (!View(tensor, element)
+           .copyTo(*machine, View(*machine, memref, element)) ||
+      !memref.write(*machine, value.cells.data(), type))
+    return std::nullopt;
+  return machine->toDatum(value.place(), type);
+}
+
+std::optional<Datum> Evaluator::readBuffer(const Datum &datum) {
+  Aside aside(*machine);
+  Scratch value(*machine, datum.type);
+  auto type = dyn_cast<BaseMemRefType>(datum.type);
+  Tensor tensor;
+  Descriptor memref;
+  if (!type || !value.layout ||
+      !TensorType::isValidElementType(type.getElementType()) ||
+      !machine->fromDatum(datum, type, value.place()) ||
+      !memref.read(*machine, value.cells.data(), type) ||
+      !View(*machine, memref, *machine->layouts.find(type.getElementType()))
+           .copyTo(*machine, tensor))
+    return std::nullopt;
+  return machine->toDatum(
+      {nullptr, 0, &tensor},
+      RankedTensorType::get(tensor.shape, type.getElementType()));
+}
+
+} // namespace explorer::evaluate

@@ -1,0 +1,70 @@
+#include "evaluate/Formula.h"
+
+using namespace mlir;
+
+namespace explorer::evaluate {
+
+Formula::Formula(ArrayRef<AffineExpr> expressions, unsigned dimensions,
+                 const Indices &inputs)
+    : resultCount(expressions.size()) {
+  for (AffineExpr expression : expressions)
+    expression.walk([&](AffineExpr part) {
+      Term term{part.getKind(), nullptr, 0};
+      if (auto dimension = dyn_cast<AffineDimExpr>(part))
+        term.input = inputs.cells[dimension.getPosition()];
+      else if (auto symbol = dyn_cast<AffineSymbolExpr>(part))
+        term.input = inputs.cells[dimensions + symbol.getPosition()];
+      else if (auto constant = dyn_cast<AffineConstantExpr>(part))
+        term.constant = constant.getValue();
+      terms.push_back(term);
+    });
+  stack.resize(terms.size());
+}
+
+bool Formula::evaluate(Meter &meter) const {
+  Cell *top = stack.data();
+  for (const auto &[kind, input, constant] : terms) {
+    if (kind > AffineExprKind::LAST_AFFINE_BINARY_OP) {
+      *top++ = input ? *input : cellOf(constant);
+      continue;
+    }
+    Cell right = *--top, &left = top[-1];
+    int64_t a = left.index(), b = right.index(), result = 0;
+    bool overflows = false;
+    if (kind == AffineExprKind::Add)
+      overflows = llvm::AddOverflow(a, b, result);
+    else if (kind == AffineExprKind::Mul && llvm::isInt<32>(a) &&
+             llvm::isInt<32>(b))
+      result = a * b;
+    else if (kind == AffineExprKind::Mul)
+      overflows = llvm::MulOverflow(a, b, result);
+    else if (b == 0)
+      return meter.require(right) &&
+             meter.fail(Fault::DivisionByZero, "it divides by zero");
+    else if (b < 0)
+      return meter.fail(Fault::InvalidOperand, "an affine divisor is negative");
+    else if (kind == AffineExprKind::Mod)
+      result = llvm::mod(a, b);
+    else if (kind == AffineExprKind::FloorDiv)
+      result = llvm::divideFloorSigned(a, b);
+    else
+      result = llvm::divideCeilSigned(a, b);
+    left = {static_cast<uint64_t>(result),
+            left.undefined | right.undefined | overflows};
+  }
+  return meter.spend(terms.size() / 2);
+}
+
+bool Formula::read(Meter &meter, Sizes &values) const {
+  if (!evaluate(meter))
+    return false;
+  values.clear();
+  for (const Cell &result : results()) {
+    if (!meter.require(result))
+      return false;
+    values.push_back(result.index());
+  }
+  return true;
+}
+
+} // namespace explorer::evaluate

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "evaluate/Compiler.h"
+
+namespace explorer::evaluate {
+
+/// What an op promises. Where that is not so, its result is poison.
+enum Promise : unsigned {
+  NoSignedWrap = 1,
+  NoUnsignedWrap = 2,
+  Exact = 4,
+  Disjoint = 8,
+  NonNegative = 16,
+  NoNaN = 32,
+  NoInfinity = 64,
+  /// A count of zeros is not of zero, or an absolute value of the least number.
+  NoEdge = 128,
+};
+
+/// One scalar operation, applied to each lane of up to three operands.
+struct Kernel : Instruction {
+  bool apply(Machine &machine, Cell *result, const Cell *first,
+             const Cell *second, size_t count = 1,
+             const Cell *third = nullptr) {
+    out = result;
+    a = first;
+    b = second;
+    c = third ? third : second;
+    lanes = count;
+    return run(machine);
+  }
+
+  Cell *out = nullptr;
+  const Cell *a = nullptr, *b = nullptr, *c = nullptr;
+  size_t lanes = 0;
+  /// The widths of the first operand and of the result.
+  unsigned from = 0, to = 0;
+  unsigned promises = 0;
+};
+
+/// Operations go by LLVM's names where it has them, such as "sdiv", "icmp.slt"
+/// and "maxnum". Null if there is none for those types.
+std::unique_ptr<Kernel> makeKernel(llvm::StringRef name,
+                                   mlir::TypeRange operands, mlir::Type result,
+                                   unsigned promises = 0);
+Kernel *makeIntegerKernel(llvm::StringRef name, unsigned widest);
+/// The types are scalar.
+Kernel *makeFloatKernel(llvm::StringRef name, mlir::Type first, mlir::Type last,
+                        mlir::Type result);
+
+/// Computes `result` from the operands of its op.
+void emitKernel(Compiler &compiler, llvm::StringRef name, mlir::Value result,
+                unsigned promises = 0);
+void emitKernel(Compiler &compiler, llvm::StringRef name,
+                mlir::ValueRange operands, mlir::Type type, Register result,
+                unsigned promises = 0);
+/// Chooses by one condition, or by one for each lane.
+void emitChoice(Compiler &compiler, mlir::Value result, Register condition,
+                Register yes, Register no);
+/// For arith.select and llvm.select.
+void emitSelect(Compiler &compiler, mlir::Operation *op);
+/// For the casts that keep the bits, though perhaps not the number of lanes.
+void emitBitcast(Compiler &compiler, mlir::Operation *op);
+
+/// Null unless it is a float that a double holds exactly, and that has a sign,
+/// a zero and a NaN.
+const llvm::fltSemantics *semanticsOf(mlir::Type type);
+double toDouble(uint64_t bits, const llvm::fltSemantics &semantics);
+
+void emitConstant(Compiler &compiler, mlir::Value result,
+                  mlir::Attribute value);
+
+} // namespace explorer::evaluate

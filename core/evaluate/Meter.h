@@ -1,0 +1,43 @@
+#pragma once
+
+#include "evaluate/Evaluate.h"
+#include "evaluate/Layout.h"
+
+namespace explorer::evaluate {
+
+/// Counts what a call uses, and records why it stops. Throughout the evaluator,
+/// false or null means that it has stopped and that the reason is here.
+class Meter {
+public:
+  bool fail(Fault fault, const llvm::Twine &reason);
+  bool unsupported(const llvm::Twine &reason);
+  bool overBudget(const llvm::Twine &reason);
+
+  bool spend(uint64_t steps) {
+    if (steps > fuel)
+      return outOfSteps();
+    fuel -= steps;
+    return true;
+  }
+  bool claim(uint64_t bytes);
+  void release(uint64_t bytes) { used -= bytes; }
+
+  /// For a value that decides what happens next.
+  bool require(const Cell &cell) { return !cell.undefined || usedUndefined(); }
+
+  Budget budget;
+  Outcome outcome;
+  uint64_t fuel = 0;
+
+private:
+  bool stop(Status status, const llvm::Twine &reason);
+  bool outOfSteps();
+  bool usedUndefined();
+
+  uint64_t used = 0;
+};
+
+/// Such as "[2, 3]".
+std::string listOf(llvm::ArrayRef<int64_t> numbers);
+
+} // namespace explorer::evaluate
