@@ -31,17 +31,17 @@ function describe(folder: string): Release {
   return { ...release, id: createHash("sha256").update(JSON.stringify(release)).digest("hex") };
 }
 
+/** Writes the worker that keeps all that is now in the folder. */
+export async function writeServiceWorker(folder: string): Promise<void> {
+  const { output } = await build({
+    input: join(import.meta.dirname, "../../web/offline/service-worker.ts"),
+    transform: { define: { RELEASE: JSON.stringify(describe(folder)) } },
+    output: { format: "iife", comments: false },
+    write: false,
+  });
+  writeFileSync(join(folder, "service-worker.js"), output[0].code);
+}
+
 export function emitServiceWorker(): Plugin {
-  return {
-    name: "emit-service-worker",
-    async writeBundle({ dir = "" }) {
-      const { output } = await build({
-        input: join(import.meta.dirname, "../../web/offline/service-worker.ts"),
-        transform: { define: { RELEASE: JSON.stringify(describe(dir)) } },
-        output: { format: "iife", comments: false },
-        write: false,
-      });
-      writeFileSync(join(dir, "service-worker.js"), output[0].code);
-    },
-  };
+  return { name: "emit-service-worker", writeBundle: ({ dir = "" }) => writeServiceWorker(dir) };
 }

@@ -29,7 +29,7 @@ export const commands: Record<string, Command> = {
   },
   trace: {
     usage: "FILE [mlir-opt flags] [options]",
-    summary: "Print a run's steps, as JSON or as diffs",
+    summary: "Print the steps of a run or of a log of IR dumps, as JSON or as diffs",
     options: {
       "--text": "Print each step's diff instead of JSON",
       ...documentOptions,

@@ -1,8 +1,6 @@
 // The engine cannot reach the disk. It is given the files that the user's own arguments name,
 // so that flags from a RUN line or a reproducer reach nothing else.
-import { readdirSync, type Stats, statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { createReadStream, readdirSync, type Stats, statSync } from "node:fs";
 import { MAX_INPUT_BYTES } from "../client/limits.ts";
 
 export class TooLargeError extends Error {}
@@ -54,14 +52,29 @@ export function filesAt(paths: string[]): string[] {
     .filter((path) => stat(path)?.isFile() || stat(path)?.isFIFO());
 }
 
-/** Reads a file, or standard input for "-". */
-export async function readInput(path: string): Promise<Uint8Array> {
-  const check = (size: number): void => {
-    if (size > MAX_INPUT_BYTES)
-      throw new TooLargeError(`${path} is larger than the limit of ${MAX_INPUT_BYTES >> 20} MiB`);
-  };
-  check(stat(path)?.size ?? 0);
-  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path));
-  check(bytes.length);
-  return bytes;
+function checkSize(path: string, size: number, limit: number): void {
+  const name = path === "-" ? "Standard input" : path;
+  if (size > limit)
+    throw new TooLargeError(`${name} is larger than the limit of ${limit >> 20} MiB`);
+}
+
+/** Reads a file, or standard input for "-". A pipe is not read on past the limit. */
+export async function readUpTo(path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+  const stats = path === "-" ? undefined : stat(path);
+  if (stats?.isDirectory()) throw new Error(`${path} is a folder`);
+  checkSize(path, stats?.size ?? 0, limit);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+    chunks.push(chunk);
+    size += chunk.length;
+    checkSize(path, size, limit);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** One of a document's files, unless it has been `read`. */
+export async function readInput(path: string, read?: Uint8Array): Promise<Uint8Array> {
+  checkSize(path, read?.length ?? 0, MAX_INPUT_BYTES);
+  return read ?? readUpTo(path, MAX_INPUT_BYTES);
 }

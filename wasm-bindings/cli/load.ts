@@ -29,17 +29,24 @@ export function inputOf(args: Arguments): { file: string; flags: string[] } {
   return { file, flags: rest.toSpliced(rest.indexOf(file), 1) };
 }
 
-/** The document that `FILE [flags] [--schedule FILE] [--chunk N]` describes. */
-export async function loadDocument(engine: Engine, args: Arguments): Promise<Document> {
+/**
+ * The document that `FILE [flags] [--schedule FILE] [--chunk N]` describes. `bytes` is FILE, if
+ * that has been read already.
+ */
+export async function loadDocument(
+  engine: Engine,
+  args: Arguments,
+  bytes?: Uint8Array,
+): Promise<Document> {
   const { file, flags } = inputOf(args);
   const schedule = args.options.get("schedule");
   if (file === "-" && schedule === "-")
     throw new UsageError("Standard input can be the payload or the schedule, not both");
   // In the worker that a run needs anyway.
-  const read = async (path: string): Promise<string> =>
-    engine.importFile(await readInput(path), "run");
+  const read = async (path: string, known?: Uint8Array): Promise<string> =>
+    engine.importFile(await readInput(path, known), "run");
 
-  const payload = await read(file);
+  const payload = await read(file, bytes);
   const document = isSaved(payload) ? decodeSaved(payload).document : makeDocument({ payload });
   if (flags.length > 0) document.flags = flags.map(quote).join(" ");
   if (schedule !== undefined) document.schedule = await read(schedule);
@@ -50,9 +57,9 @@ export async function loadDocument(engine: Engine, args: Arguments): Promise<Doc
 }
 
 /** The fragment of a link to that document, with `--step` selected. */
-export async function loadLink(args: Arguments): Promise<string> {
+export async function loadLink(args: Arguments, bytes?: Uint8Array): Promise<string> {
   const step = numberOption(args, "step");
   const engine = createNodeEngine(1);
-  const document = await loadDocument(engine, args).finally(() => engine.dispose());
+  const document = await loadDocument(engine, args, bytes).finally(() => engine.dispose());
   return encodeLink({ document, step });
 }

@@ -2,9 +2,11 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
+import { pipeline } from "node:stream/promises";
 import { urlOf } from "./address.ts";
 import { numberOption, takeOptions } from "./arguments.ts";
 import { DOCUMENT_OPTIONS, loadLink } from "./load.ts";
+import { sniff } from "./log.ts";
 import { listen, siteFiles } from "./serve.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
@@ -20,7 +22,8 @@ function launchBrowser(url: string): void {
 export async function open(given: string[]): Promise<number> {
   const args = takeOptions(given, [...DOCUMENT_OPTIONS, "step", "port"], ["no-browser"]);
   const files = siteFiles();
-  const link = await loadLink(args);
+  const { log, bytes } = await sniff(args);
+  const content = log ?? new Blob([await loadLink(args, bytes)]);
   const [printed, launched] = [`open-${randomUUID()}`, `open-${randomUUID()}`];
   const tickets = new Set([printed, launched]);
   const server = createServer((request, response) => {
@@ -28,8 +31,10 @@ export async function open(given: string[]): Promise<number> {
     if (!tickets.has(ticket)) return files(request, response);
     // Other users of this machine can read a browser's arguments.
     if (ticket === launched) tickets.delete(ticket);
-    response.writeHead(200, { "Content-Type": "text/plain", "Cache-Control": "no-store" });
-    response.end(link);
+    const type = log ? "application/octet-stream" : "text/plain";
+    response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" });
+    // A reader that goes away is no reason to stop serving.
+    pipeline(content.stream(), response).catch(() => {});
   });
   const url = urlOf(await listen(server, numberOption(args, "port")));
   process.stdout.write(`MLIR Explorer is at ${url}#${printed}\n`);

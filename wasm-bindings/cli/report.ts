@@ -141,7 +141,7 @@ export async function addStep(
   const before: Point = { step: id, side: "before" };
   const after: Point = { step: id, side: "after" };
   const ended = step.after !== null;
-  const printing = run.replays.texts(ended ? [before, after] : [before]);
+  const printing = run.replays.texts(ended ? [before, after] : [before], { urgent: true });
   const [texts, details] = await Promise.all([
     observe(report, "IR", printing),
     ended ? observe(report, "handles", run.replays.details(after)) : null,

@@ -11,12 +11,17 @@ const FIRST_BATCH = 64;
 /** Below this, a Transform step is shown in the whole IR, with its aliases and line numbers. */
 const LARGE_CHARACTERS = 2 ** 18;
 
-/** Whether the diffs of the steps inside it leave out some of what it did. */
+/**
+ * Whether the diffs of the steps inside it may leave out some of what it did: it keeps or drops
+ * clones that they changed, or it is a pass that works between its passes, as the inliner does.
+ */
 export function hasOwnChange(run: Run, step: Step): boolean {
-  let state: number | null = step.before;
-  for (const child of step.children.map((id) => run.steps[id] as Step))
-    if (child.changed && child.before === state) state = child.after;
-  return step.changed && state !== step.after;
+  const children = step.children.map((id) => run.steps[id] as Step);
+  const accountsForIt = (child: Step): boolean =>
+    child.changed &&
+    child.onClone === step.onClone &&
+    (step.kind === "transform" || child.kind === "transform");
+  return step.changed && !children.some(accountsForIt);
 }
 
 function pointsAround(steps: Step[]): Point[] {
@@ -46,7 +51,9 @@ async function textsAround(run: Run, steps: Step[]): Promise<[string, string][]>
 
 /** The diff of each step, in order, holding few texts at a time. */
 export async function* diffsOf(run: Run, steps: Step[]): AsyncGenerator<string> {
-  let size = Math.min(FIRST_BATCH, BATCH_CHARACTERS / 2 / run.document.payload.length);
+  const { length } = run.document.payload;
+  // A log has no payload to go by.
+  let size = length === 0 ? 1 : Math.min(FIRST_BATCH, BATCH_CHARACTERS / 2 / length);
   for (let done = 0; done < steps.length; ) {
     const batch = steps.slice(done, done + Math.max(1, Math.floor(size)));
     const pairs = await textsAround(run, batch).catch((error: Error) => error);

@@ -54,7 +54,7 @@ function formatStep(step: Step, facts: Surveyed | undefined, options: TextOption
     facts?.brokeIR && paint("red", "invalid IR"),
     facts?.appliedToNothing && paint("yellow", "no target"),
     step.rolledBack && paint("dim", "rolled back"),
-    !step.changed && !failure && paint("dim", "no change"),
+    !step.changed && !failure && paint("dim", step.gap ? "change not known" : "no change"),
   ].filter(Boolean);
   const heading = [
     paint(step.changed ? "bold" : "dim", `Step ${step.id}: ${"  ".repeat(step.depth)}${step.name}`),
@@ -65,6 +65,7 @@ function formatStep(step: Step, facts: Surveyed | undefined, options: TextOption
   // What mlir-opt reports comes at the end. These it keeps quiet about.
   const quiet = [
     ...(step.suppressed ? step.failures : []),
+    ...(step.place.source === "log" ? step.diagnostics : []),
     ...(facts?.brokeIR ? [facts.brokeIR] : []),
     ...(facts?.findings ?? []),
   ].map((message) => formatMessage(message, options));

@@ -1,10 +1,12 @@
 import type { Engine } from "../client/engine.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "../client/limits.ts";
+import { Log } from "../client/log/log.ts";
 import { createNodeEngine } from "../client/node.ts";
 import type { Run } from "../client/run.ts";
 import { type Arguments, numberOption, takeOptions } from "./arguments.ts";
 import { TooLargeError } from "./files.ts";
 import { DOCUMENT_OPTIONS, inputOf, loadDocument } from "./load.ts";
+import { refusePatterns, reportOnLog, sniff } from "./log.ts";
 import { addStep, failedReport, type Report, reportOn } from "./report.ts";
 
 function parse(given: string[]): Arguments {
@@ -13,13 +15,18 @@ function parse(given: string[]): Arguments {
 
 async function start(engine: Engine, args: Arguments): Promise<Run> {
   const timeout = numberOption(args, "timeout", "positive") ?? DEFAULT_TIMEOUT_SECONDS;
-  return engine.run(await loadDocument(engine, args), timeout);
+  const { log, bytes } = await sniff(args);
+  if (!log) return engine.run(await loadDocument(engine, args, bytes), timeout);
+  refusePatterns(args);
+  return engine.openLog(log);
 }
 
 async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
   const args = parse(given);
   const step = numberOption(args, "step");
   const run = await start(engine, args);
+  if (run instanceof Log) return reportOnLog(run, step);
+  if (step !== null) run.replays.anticipate(step);
   const report = await reportOn(run);
   if (step !== null) await addStep(report, run, step, args.options.has("patterns"));
   return report;
@@ -40,6 +47,7 @@ async function traceAsText(engine: Engine, given: string[]): Promise<number> {
   const { printTrace } = await import("./text.ts");
   const paths = new Map([
     ["payload", inputOf(args).file],
+    ["log", inputOf(args).file],
     ["schedule", args.options.get("schedule") ?? "schedule"],
   ]);
   await printTrace(run, { step, patterns: args.options.has("patterns"), paths });

@@ -63,7 +63,12 @@ export function EngineBadge() {
   );
   const label = `Engine: ${name} · MLIR ${version}${plugins}`;
   return (
-    <Popover label={label} face={face} buttonClass={`engine-badge ${native ? "" : "wide-only"}`} width={340}>
+    <Popover
+      label={label}
+      face={face}
+      buttonClass={`engine-badge ${native ? "" : "wide-only"}`}
+      width={340}
+    >
       <div className="engine-facts">
         <strong>{name} engine</strong>
         {native ? <NativeFacts {...native} /> : <WasmFacts />}

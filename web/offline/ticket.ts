@@ -4,9 +4,12 @@ export function isTicket(fragment: string): boolean {
   return /^open-[0-9a-f-]{36}$/.test(fragment);
 }
 
-/** The link's fragment, from the command that serves this page. */
-export async function redeem(ticket: string): Promise<string> {
+/** The link's fragment, or a log, from the command that serves this page. */
+export async function redeem(ticket: string): Promise<string | Blob> {
   const response = await fetch(`./${ticket}`).catch(() => undefined);
-  if (response?.ok) return response.text();
+  if (response?.ok)
+    return response.headers.get("Content-Type") === "text/plain"
+      ? response.text()
+      : response.blob();
   throw new Error("This file is no longer being served. Run mlir-explorer open again.");
 }
