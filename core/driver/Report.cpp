@@ -77,7 +77,7 @@ public:
                   {"status", nameOf(step.status)},
                   {"milliseconds", step.milliseconds},
                   {"changed", step.changed},
-                  {"local", !step.scope.empty() && step.scope != step.roots},
+                  {"local", step.isLocal()},
                   {"dangling", step.changed && driver.changes.hasDanglingUse()},
                   {"after", step.after},
                   {"failures", std::move(own)}});

@@ -1,4 +1,5 @@
 #include "replay/Snapshot.h"
+#include "support/Payload.h"
 
 #include "mlir/IR/AsmState.h"
 
@@ -22,6 +23,13 @@ std::string printIR(ArrayRef<Operation *> roots, const OpPrintingFlags &flags) {
   std::string text;
   for (Operation *root : roots)
     print(root, text, flags, nullptr);
+  return text;
+}
+
+std::string printPayload(ArrayRef<Operation *> roots) {
+  std::string text;
+  for (Operation *root : roots)
+    text += printIR(cloneWithoutSchedule(root).get());
   return text;
 }
 

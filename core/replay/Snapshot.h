@@ -12,6 +12,10 @@ namespace explorer {
 std::string printIR(llvm::ArrayRef<mlir::Operation *> roots,
                     const mlir::OpPrintingFlags &flags = {});
 
+/// Leaves out any schedule. That names ops too, and every edit of it would be a
+/// difference.
+std::string printPayload(llvm::ArrayRef<mlir::Operation *> roots);
+
 /// Knows which ops exist at one moment, and on which line of `printIR` each one
 /// begins. It may be asked about an op or a value that has been erased.
 class Snapshot {

@@ -270,4 +270,38 @@ TEST(Reproducer, OfAPassGivesThatPassesResult) {
   EXPECT_EQ(again.output, run.text(run.steps.at(1), "after") + "\n");
 }
 
+TEST(Digests, AreTheSameByFunctionAsForTheWhole) {
+  std::string payload = storeLoop(8, "a") + storeLoop(16, "b");
+  auto lastDigest = [&](const std::string &body) {
+    Trace run({payload, schedule("%loops = LOOPS\n" + body)});
+    EXPECT_EQ(run.outcome, "ok") << run.diagnostics;
+    return run.ask("digests").items().back()["digest"].str();
+  };
+  std::string unroll = "transform.loop.unroll %loop {factor = 2} : FOR";
+  std::string oneByOne = lastDigest(
+      "transform.foreach %loops : FOR { ^bb0(%loop: FOR): " + unroll + " }");
+  EXPECT_NE(oneByOne, lastDigest(""));
+  Trace again({Trace({payload, schedule("%loop = LOOPS\n" + unroll)}).output,
+               "", "--symbol-dce"});
+  EXPECT_EQ(oneByOne, again.ask("digests").at(0)["digest"].str());
+  Trace run({payload, schedule("%loop = LOOPS\n" + unroll)});
+  EXPECT_EQ(
+      oneByOne,
+      run.ask("digests")
+          .find("step", run.step("transform.loop.unroll")["id"].str())["digest"]
+          .str());
+}
+
+TEST(Search, CountsLargeIRByFunction) {
+  std::string payload;
+  for (int index = 0; index < 2000; ++index)
+    payload += storeLoop(8, "f" + std::to_string(index));
+  Trace run({payload, schedule(R"(%loops = LOOPS
+    transform.foreach %loops : FOR { ^bb0(%loop: FOR): transform.annotate %loop "seen" : FOR })")});
+  Node found = run.ask("search", llvm::json::Object{{"query", "{seen}"}});
+  ASSERT_THAT(found.items(), SizeIs(2000));
+  EXPECT_EQ(found.at(1999)["before"].number(), 1999);
+  EXPECT_EQ(found.at(1999)["after"].number(), 2000);
+}
+
 } // namespace explorer::test

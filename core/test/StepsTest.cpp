@@ -240,4 +240,16 @@ TEST(Scope, AStepOnOneFunctionIsObservedThere) {
   EXPECT_EQ(counts["func"].number(), 7);
 }
 
+TEST(Steps, MovingAnOpOutOfItsRegionIsAChange) {
+  Trace run({R"(func.func @f(%n: index, %data: memref<?xindex>) {
+    scf.for %i = %n to %n step %n {
+      %twice = arith.addi %n, %n : index
+      memref.store %twice, %data[%i] : memref<?xindex>
+    }
+    return
+  })",
+             "", "--loop-invariant-code-motion"});
+  EXPECT_THAT(run.steps.each("changed"), ElementsAre("true"));
+}
+
 } // namespace explorer::test

@@ -32,7 +32,7 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
   ordinals.clear();
   ops = 0;
   for (Operation *root : scope)
-    root->walk([&](Operation *op) {
+    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       ++ops;
       mixUniqued(op->getName());
       for (NamedAttribute attribute : op->getRawDictionaryAttrs()) {
@@ -47,7 +47,7 @@ uint64_t ChangeDetector::fingerprint(ArrayRef<Operation *> scope) {
         mix(op->hashProperties());
       if (locationsShow)
         mixUniqued(op->getLoc());
-      // With each block's emptiness, this tells which ops are in which block.
+      // In pre-order, and with each block's emptiness, this gives the nesting.
       mix(op != root && op->getNextNode());
       mixDefinitions(op->getResults());
       for (Value operand : op->getOperands()) {

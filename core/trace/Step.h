@@ -44,6 +44,8 @@ struct Step {
   double milliseconds = 0;
 
   llvm::StringRef name() const;
+  /// Whether it is confined to some of the functions, or other such ops.
+  bool isLocal() const { return !scope.empty() && scope != roots; }
 };
 
 /// Follows a run. An observer must leave the IR, the schedule and the

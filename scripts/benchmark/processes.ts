@@ -82,3 +82,11 @@ export function linkCommand(plan: Plan, document: Document): Promise<Cost> {
     return cost;
   });
 }
+
+export function textCommand(plan: Plan, document: Document): Promise<Cost> {
+  return repeat(plan, async () => {
+    const { cost, output } = await explorer("trace", document, ["--text"]);
+    assert(output === null || /^@@/m.test(output), "The command printed no diff");
+    return cost;
+  });
+}
