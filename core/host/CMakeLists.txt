@@ -45,7 +45,8 @@ file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
 file(CONFIGURE OUTPUT version.map CONTENT "LLVM_22.1 {};")
 function(stand_in name source)
   add_library(${name}-stand-in SHARED ${CMAKE_CURRENT_BINARY_DIR}/${source})
-  set_target_properties(${name}-stand-in PROPERTIES OUTPUT_NAME ${name} SOVERSION 22.1)
+  set_target_properties(${name}-stand-in PROPERTIES OUTPUT_NAME ${name} SOVERSION 22.1
+                                                    EXPORT_COMPILE_COMMANDS OFF)
   target_link_options(${name}-stand-in PRIVATE
                       -Wl,--version-script=${CMAKE_CURRENT_BINARY_DIR}/version.map)
   target_compile_definitions(host PRIVATE ${name}_STAND_IN="$<TARGET_FILE:${name}-stand-in>")

@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { MAX_INPUT_BYTES } from "#client/limits.ts";
 import { Explorer, expect, linkTo, NATIVE_ADDRESS, test } from "../explorer.ts";
 import { REDUNDANT } from "../inputs.ts";
-import { launch } from "./launch.ts";
+import { launch, makeFolder } from "./launch.ts";
 
 const KIBI = `func.func @bytes(%count: i32) -> i32 {
   %bytes = units.kibi %count : i32
@@ -69,16 +71,17 @@ test("the secret is in no address, link or autosave", async ({ explorer, page })
   expect([page.url(), link, await savedWork(page)].join()).not.toContain(secret);
 });
 
-test("a file that is too large for WebAssembly opens and runs", async ({ explorer }) => {
-  const weights = "7F".repeat(MAX_INPUT_BYTES / 2);
+test("a file that is too large for WebAssembly opens and runs", async ({ explorer, page }) => {
+  using folder = makeFolder();
+  const path = join(folder.path, "large.mlir");
+  const padding = `// ${"x".repeat(1020)}\n`.repeat(MAX_INPUT_BYTES / 1024);
+  writeFileSync(path, `// RUN: mlir-opt %s --cse\n${padding}${REDUNDANT}`);
   await explorer.visit();
-  await explorer.openFile(
-    "model.mlir",
-    `// RUN: mlir-opt %s --cse --symbol-dce\n${REDUNDANT}
-memref.global "private" @unused : memref<${weights.length / 2}xi8> = dense<"0x${weights}">`,
-  );
-  await explorer.expectOutcome("ok");
-  await expect(explorer.step("symbol-dce")).toBeVisible();
+  const chooser = page.waitForEvent("filechooser");
+  await explorer.choose("File", "Open IR");
+  await (await chooser).setFiles(path);
+  await explorer.idle();
+  await expect(explorer.removed.filter({ hasText: "arith.muli" })).toHaveCount(1);
 });
 
 test("when the server is gone the page says so, and follows it to its next launch", async ({

@@ -37,7 +37,9 @@ export async function describeHost(
 ): Promise<Description & { landlock: boolean }> {
   const { stdout } = await promisify(execFile)(HOST_PROGRAM, hostArguments(settings, null)).catch(
     ({ stderr, signal, code }) => {
-      throw new Error(stderr?.trim() || `The native engine did not start (${signal ?? code})`);
+      const reason = stderr?.trim() || `The native engine did not start (${signal ?? code})`;
+      const advice = settings.plugins.length ? "\ndocs/native.md says how to build a plugin." : "";
+      throw new Error(reason + advice);
     },
   );
   const said = JSON.parse(stdout.slice(stdout.lastIndexOf("\n")));
