@@ -20,6 +20,13 @@ target_precompile_headers(explorer-core PRIVATE
   <llvm/Support/JSON.h>)
 set_source_files_properties(upstream/Private.cpp upstream/NativeEntry.cpp
   PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+# The evaluator's many small files would each parse the same dialects' headers.
+# The tests' build keeps them apart, for clang-tidy.
+if(EMSCRIPTEN OR EXPLORER_HOST)
+  file(GLOB evaluator evaluate/*.cpp)
+  set_source_files_properties(${evaluator} PROPERTIES UNITY_GROUP evaluate)
+  set_target_properties(explorer-core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
 
 # Each EXPLORER_WRAP names a symbol for the linker to redirect.
 function(explorer_wrapped_symbols result)
