@@ -11,6 +11,7 @@ import { features } from "./sections/features.ts";
 import { gallery } from "./sections/gallery.ts";
 import { growth } from "./sections/growth.ts";
 import { keystroke } from "./sections/keystroke.ts";
+import { nativeEngine } from "./sections/native.ts";
 import { outline } from "./sections/outline.ts";
 import { responsiveness } from "./sections/responsiveness.ts";
 import { model, steps } from "./sections/timeline.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, Section> = {
   growth,
   features,
   outline,
+  native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
 The sections are: ${Object.keys(SECTIONS).join(" ")}`;

@@ -2,7 +2,7 @@ import type { Document } from "#client";
 import { annotating, lineCount, lowering } from "../inputs.ts";
 import { library } from "../library.ts";
 import type { Cost } from "../measure.ts";
-import { native } from "../processes.ts";
+import { native, traceCommand } from "../processes.ts";
 import { count, duration, ratio, size, table } from "../report.ts";
 import type { Section } from "../section.ts";
 
@@ -22,7 +22,9 @@ export const growth: Section = async ({ plan }) => {
   const row = table("Ten times the input, and ten times the steps", headings);
   const both = async (name: string, small: Document, large: Document): Promise<void> => {
     const traced = (document: Document) => library(plan, "traceAndStep", document);
-    row(name, "Explorer", ...cells(await traced(small), await traced(large)));
+    row(name, "Library, warm", ...cells(await traced(small), await traced(large)));
+    const command = (document: Document) => traceCommand(plan, document, []);
+    row(name, "Command line", ...cells(await command(small), await command(large)));
     row(name, "Native", ...cells(await native(plan, small), await native(plan, large)));
   };
   const functions = plan.smoke ? 1 : 100;
