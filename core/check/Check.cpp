@@ -1,0 +1,113 @@
+// Does each function still compute what it did in the input?
+
+#include "check/Recorder.h"
+#include "check/Report.h"
+
+using namespace mlir;
+
+namespace explorer::check {
+
+/// At an effort of 1, in steps of the evaluator. docs/checking.md states them.
+namespace budget {
+constexpr uint64_t run = 100'000'000;
+constexpr uint64_t inputs = 4'000'000;
+constexpr uint64_t between = 80'000'000;
+constexpr uint64_t whole = 1'000'000'000;
+constexpr size_t mostInputs = 24;
+} // namespace budget
+
+namespace {
+struct GivenInput {
+  std::string function;
+  std::vector<std::string> arguments;
+};
+
+bool fromJSON(const json::Value &value, GivenInput &input, json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  return mapper && mapper.map("function", input.function) &&
+         mapper.map("arguments", input.arguments);
+}
+
+struct Options {
+  uint64_t effort = 1;
+  uint64_t seed = 0;
+  /// Run the steps between the first and the last only to trace a difference.
+  bool quick = false;
+  std::vector<GivenInput> inputs;
+};
+
+class Check : public Recorder {
+public:
+  Check(Setting setting, const Options &options)
+      : Recorder(setting), options(options) {}
+
+private:
+  Allowance allowanceFor(StringRef function, size_t sharers) const {
+    uint64_t effort = options.effort;
+    Allowance allowance;
+    allowance.inputs.stepsPerRun = effort * budget::run;
+    // Even among hundreds, each gets enough for a few small inputs.
+    allowance.inputs.enough =
+        effort * budget::inputs / std::min<size_t>(sharers, 100);
+    allowance.inputs.mostInputs = effort * budget::mostInputs;
+    allowance.inputs.seed = options.seed;
+    for (const GivenInput &input : options.inputs)
+      if (input.function == function)
+        allowance.inputs.given.push_back(input.arguments);
+    allowance.between = options.quick ? 0 : effort * budget::between / sharers;
+    return allowance;
+  }
+
+  void use(const History &history) override {
+    std::vector<std::pair<std::string, std::vector<Version>>> subjects;
+    size_t changed = 0;
+    for (const History::Function &function : history.functions()) {
+      if (!function.isEntry)
+        continue;
+      std::vector<Version> versions = history.versionsOf(function);
+      // A private function that nothing calls is there to be removed.
+      if (!function.exists &&
+          !cast<SymbolOpInterface>(versions[0].members[0]->op.get()).isPublic())
+        continue;
+      changed += versions.size() > 1;
+      subjects.emplace_back(function.name, std::move(versions));
+    }
+    if (history.hasLooseOps())
+      channel.answer(reportUnchecked(
+          "", Stop{"unsupported", "Ops outside any function cannot be run"}));
+
+    auto locate = [&](Location at) { return driver.sources.placeOf(at); };
+    for (const auto &[name, versions] : subjects) {
+      // If none changed they are run all the same, as "same" promises a run.
+      if (changed > 0 && versions.size() == 1) {
+        channel.answer(reportUnchecked(name, std::nullopt));
+      } else if (spent > options.effort * budget::whole) {
+        channel.answer(reportUnchecked(
+            name,
+            Stop{"budget", "The functions before it used up the budget"}));
+      } else {
+        Checker checker(
+            versions, allowanceFor(name, changed ? changed : subjects.size()));
+        spent += checker.cost;
+        channel.answer(report(name, checker, locate));
+      }
+    }
+  }
+
+  const Options &options;
+  uint64_t spent = 0;
+};
+} // namespace
+
+static const Command checkCommand("check", [](const Request &request) {
+  Options options;
+  if (request.read("effort", options.effort) &&
+      request.read("seed", options.seed) &&
+      request.read("quick", options.quick) &&
+      request.read("inputs", options.inputs))
+    replay(request, [&](Probe::Setting setting, const Question &) {
+      return std::make_unique<Check>(setting, options);
+    });
+});
+
+} // namespace explorer::check

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "check/Convention.h"
+
+#include "mlir/IR/OwningOpRef.h"
+
+#include <deque>
+
+namespace explorer::check {
+
+/// Stands for the input where the id of a step is wanted.
+constexpr int noStep = -1;
+
+constexpr llvm::StringLiteral dataLayoutName = "dlti.dl_spec";
+
+/// A function, a global or another member of a module, as one step left it.
+struct Copy {
+  /// Counts the calls of `History::record`.
+  size_t moment = 0;
+  int step = noStep;
+  /// Null if the step removed it, or if there was no room to keep it.
+  mlir::OwningOpRef<mlir::Operation *> op;
+  bool isRemoved = false;
+  std::optional<Convention> convention;
+  /// That of the module around it, if there is one.
+  mlir::Attribute dataLayout;
+  /// The symbols that it names, once they have been asked for.
+  mutable std::optional<llvm::SmallVector<mlir::StringAttr>> uses;
+};
+
+/// A function with all that it uses, from a step that changed any of that.
+struct Version {
+  int step = noStep;
+  /// The function comes first.
+  llvm::SmallVector<const Copy *> members;
+};
+
+/// A copy of each symbol of the payload after each step that changed it, so
+/// that versions can be run in any order. It must not outlive their context.
+class History {
+public:
+  /// A module's place among the payload's modules, and a name in it.
+  using Symbol = std::pair<unsigned, mlir::StringAttr>;
+
+  /// Looks for changes under `scope`, which lies in `top`, or is a detached
+  /// clone of a part of it.
+  void record(int step, mlir::Operation *top,
+              llvm::ArrayRef<mlir::Operation *> scope);
+
+  size_t now() const { return moments; }
+  /// Forgets what has been recorded since `now` gave this.
+  void rollBack(size_t moment);
+
+  struct Function {
+    Symbol symbol;
+    /// Tells it from its namesakes in other modules: "main", "main#2".
+    std::string name;
+    /// It is in the input, where anyone may call it with anything: it is
+    /// public, or nothing there uses it.
+    bool isEntry = false;
+    bool exists = false;
+  };
+  /// All that had a body when they first appeared.
+  std::vector<Function> functions() const;
+  /// From its first appearance on.
+  std::vector<Version> versionsOf(const Function &function) const;
+
+  /// Whether a module has had ops that belong to no function or other symbol.
+  bool hasLooseOps() const { return looseOps; }
+
+private:
+  void recordModule(int step, mlir::Operation *module, unsigned &table);
+  void recordSymbol(int step, Symbol symbol, mlir::Operation *op);
+  std::optional<unsigned> tableOf(mlir::Operation *op) const;
+
+  /// In the order in which the symbols appeared.
+  std::deque<std::pair<Symbol, std::vector<Copy>>> copies;
+  llvm::DenseMap<Symbol, std::vector<Copy> *> bySymbol;
+  /// The table of each name, or nothing if several have it.
+  llvm::DenseMap<mlir::StringAttr, std::optional<unsigned>> tables;
+  size_t moments = 0;
+  size_t keptOps = 0;
+  bool looseOps = false;
+};
+
+} // namespace explorer::check

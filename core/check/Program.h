@@ -1,0 +1,89 @@
+#pragma once
+
+#include "check/History.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace explorer::check {
+
+/// Why a function did not return, or could not be run.
+struct Stop {
+  /// "undefined", "unsupported", "budget", "invalid" or "signature".
+  llvm::StringRef kind;
+  std::string message;
+  /// The kind of undefined behaviour.
+  evaluate::Fault fault = evaluate::Fault::None;
+  std::string op;
+  std::optional<mlir::Location> location;
+
+  bool isUndefined() const { return kind == "undefined"; }
+  bool isOverBudget() const { return kind == "budget"; }
+};
+
+struct Output {
+  /// "result 0", "%arg1" or "@counter".
+  std::string name;
+  Datum value;
+};
+
+/// A call to a function that has no body.
+struct Call {
+  llvm::StringRef callee;
+  std::vector<Datum> arguments;
+};
+
+/// All that a caller can see of one run of a function.
+struct Behaviour {
+  std::optional<Stop> stop;
+  std::vector<Output> results;
+  /// What the memref and pointer arguments hold afterwards.
+  std::vector<Output> buffers;
+  std::vector<Output> globals;
+  std::vector<evaluate::Printed> printed;
+  std::vector<Call> calls;
+  /// Steps of the evaluator, and the like for moving values in and out.
+  uint64_t cost = 0;
+};
+
+/// One version of a function, called as its first version would be.
+class Program {
+public:
+  /// `original` is the program of that first version, unless this is it.
+  Program(const Version &version, const Program *original);
+
+  /// Set if no input will run.
+  const std::optional<Stop> &obstacle() const { return stop; }
+  mlir::FunctionOpInterface function() const { return entry; }
+  mlir::ModuleOp module() const { return *ir; }
+  /// What it took to make this, in steps of the evaluator.
+  uint64_t cost() const { return preparation; }
+
+  /// The types of the values that `run` takes. A pointer's is that of a memref
+  /// of what the function seems to load from it.
+  llvm::ArrayRef<mlir::Type> inputTypes() const { return first.inputs; }
+
+  /// `expected` gives the sizes of results that the caller has to allocate.
+  Behaviour run(llvm::ArrayRef<Datum> input, uint64_t steps,
+                const Behaviour *expected = nullptr);
+
+private:
+  void assemble(const Version &version);
+  std::optional<Stop> call(llvm::ArrayRef<Datum> input,
+                           const Behaviour *expected, Behaviour &seen);
+  void readGlobals(Behaviour &seen);
+  bool standIn(mlir::Operation *op, llvm::ArrayRef<Datum> operands,
+               llvm::MutableArrayRef<Datum> results, Behaviour &seen);
+
+  const Program &first;
+  mlir::OwningOpRef<mlir::ModuleOp> ir;
+  mlir::FunctionOpInterface entry;
+  std::optional<Stop> stop;
+  llvm::SmallVector<mlir::Type> inputs;
+  const Convention *convention = nullptr;
+  /// Those of the functions without a body.
+  llvm::DenseMap<mlir::StringAttr, const Convention *> declared;
+  uint64_t preparation = 0;
+  evaluate::Evaluator evaluator;
+};
+
+} // namespace explorer::check

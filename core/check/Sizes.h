@@ -1,0 +1,54 @@
+#pragma once
+
+#include "check/Values.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace explorer::check {
+
+/// The free sizes and bounds among a function's arguments. Those that its ops
+/// need to be equal are one, so that most choices of them give a defined run.
+/// That is only a guess: the run decides.
+class Sizes {
+public:
+  /// `types` are those of the values that the function is given.
+  Sizes(mlir::FunctionOpInterface function, llvm::ArrayRef<mlir::Type> types);
+
+  enum class Role : uint8_t { Extent, Lower, Upper, Step, Other };
+  llvm::ArrayRef<Role> roles() const { return freeRoles; }
+
+  /// Given a number for each role: the sizes of each shaped argument, and the
+  /// value of each integer that is a size or a bound. Others get nothing.
+  std::vector<Shape> resolve(llvm::ArrayRef<int64_t> choice) const;
+
+private:
+  /// A dimension of a value or, with `itself`, the value of an integer.
+  unsigned node(mlir::Value value, int dimension);
+  unsigned fixedNode(int64_t size);
+  static constexpr int itself = -1;
+
+  void joinShapes(mlir::Value a, mlir::Value b);
+  void relate(mlir::Operation *op);
+  void relateLoops(mlir::Operation *op, llvm::ArrayRef<mlir::AffineMap> maps);
+  void relateTiles(mlir::Operation *op, mlir::Value plain, mlir::Value tiled);
+
+  /// A size that follows from others, as a convolution's input does.
+  struct Rule {
+    unsigned target;
+    mlir::AffineExpr size;
+    llvm::SmallVector<unsigned> operands;
+  };
+
+  llvm::DenseMap<std::pair<mlir::Value, int>, unsigned> nodes;
+  llvm::IntEqClasses classes;
+  unsigned nodeCount = 0;
+  std::vector<std::pair<unsigned, int64_t>> fixed;
+  std::vector<Rule> rules;
+  llvm::DenseMap<mlir::Value, Role> bounds;
+  std::vector<llvm::SmallVector<unsigned>> arguments;
+  llvm::SmallVector<unsigned> freeClasses;
+  llvm::SmallVector<Role> freeRoles;
+};
+
+} // namespace explorer::check

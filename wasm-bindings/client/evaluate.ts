@@ -1,0 +1,62 @@
+// Runs one function of the payload. Each rejects with an `EngineError`.
+import { askOne, documentJob } from "./ask.ts";
+import type { Engine } from "./engine.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
+import type { Job } from "./messages.ts";
+import type { Point } from "./protocol.ts";
+import type { Run } from "./run.ts";
+import type { Evaluation } from "./schemas/check.ts";
+
+export interface EvaluateOptions {
+  /** Without "@". By default main, or else the first that is public. */
+  function?: string | null;
+  /** One text for each parameter. By default they are generated from the seed. */
+  arguments?: string[] | null;
+  seed?: number;
+  /** The budget, in steps of the evaluator. */
+  steps?: number;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+}
+
+const DEFAULT_STEPS = 1e9;
+
+function ask(engine: Engine, job: Job, options: EvaluateOptions): Promise<Evaluation> {
+  const request = {
+    ...job.request,
+    function: options.function ?? null,
+    arguments: options.arguments ?? null,
+    seed: options.seed ?? 0,
+    steps: options.steps ?? DEFAULT_STEPS,
+  };
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, signal } = options;
+  return askOne(
+    engine.lane("evaluate"),
+    { ...job, request },
+    { timeoutSeconds, signal, needsWhole: true },
+  );
+}
+
+/** A function of a text of IR, with the signature that it has there. */
+export function evaluate(
+  engine: Engine,
+  text: string,
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const files = [{ name: "inspected.mlir", data: text }];
+  return ask(engine, { request: { command: "evaluate" }, files }, options);
+}
+
+/**
+ * A function as it stands at a point of a finished run, by default the last. It takes the
+ * arguments that it took when it first appeared, and is compared with what it did then.
+ */
+export function evaluateAt(
+  engine: Engine,
+  run: Run,
+  point: Point | null,
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const fields = { until: point ?? run.lastPoint, verified: run.isVerified };
+  return ask(engine, documentJob("evaluateAt", run.document, fields), options);
+}

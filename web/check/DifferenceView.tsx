@@ -1,0 +1,75 @@
+import type { Run } from "#client";
+import type { Difference } from "#client/schemas/check.ts";
+import { setView } from "../app/view.ts";
+import { StepLink } from "../run/StepLink.tsx";
+import { select } from "../run/selection.ts";
+import { keyed } from "../ui/keyed.ts";
+import { BothValues, ValueText } from "./BothValues.tsx";
+import { exportReproducer } from "./reproducer.ts";
+import { VerdictIcon } from "./Verdict.tsx";
+
+interface Props {
+  run: Run;
+  name: string;
+  difference: Difference;
+}
+
+export function DifferenceView({ run, name, difference }: Props) {
+  const { step, suspects, lasts, arguments: input } = difference;
+  const runIt = (): void => {
+    select(step);
+    setView("run", JSON.stringify({ function: name, arguments: input.map(({ text }) => text) }));
+    setView("runSide", undefined);
+    setView("tab", "Run");
+  };
+  return (
+    <>
+      <header>
+        <VerdictIcon kind="differs" />
+        <strong className="grow">
+          <code>@{name}</code> differs after <StepLink run={run} id={step} />
+        </strong>
+        <button type="button" className="button outlined" onClick={runIt}>
+          Run this input
+        </button>
+        <button
+          type="button"
+          className="button outlined"
+          onClick={() => exportReproducer(run, step)}
+        >
+          Reproducer
+        </button>
+      </header>
+      {suspects.length > 0 && (
+        <p>
+          The cause may be earlier, as it could not be run after{" "}
+          {suspects.slice(0, 20).map((id, nth) => (
+            <span key={id}>
+              {nth > 0 && ", "}
+              <StepLink run={run} id={id} />
+            </span>
+          ))}
+          .
+        </p>
+      )}
+      {!lasts && <p>A later step hides this: the last IR is right on this input.</p>}
+      {input.length > 0 && (
+        <table aria-label="Input">
+          <tbody>
+            {keyed(input).map(([key, { type, text }], nth) => (
+              <tr key={key}>
+                <th scope="row">
+                  %arg{nth}: {type}
+                </th>
+                <td>
+                  <ValueText text={text} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <BothValues mismatch={difference} later="After the step" />
+    </>
+  );
+}
