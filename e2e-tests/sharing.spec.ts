@@ -22,14 +22,16 @@ test("a link restores the step, the comparison and the view", async ({ explorer,
   await explorer.open(PEEL_AND_UNROLL);
   await explorer.click(explorer.step("structured.match"));
   await explorer.step("loop.unroll").click({ modifiers: ["Shift"] });
-  await explorer.click("After");
+  await explorer.click(explorer.page.getByRole("group", { name: "View" }).getByText("After"));
   await explorer.details("Counts");
   const compared = await share(explorer, "Link");
   await explorer.click(explorer.step("Whole run"));
   const whole = await share(explorer, "Link");
 
   const reader = new Explorer(await context.newPage());
-  const pressed = reader.page.getByRole("button", { pressed: true });
+  const pressed = reader.page
+    .getByRole("group", { name: "View" })
+    .getByRole("button", { pressed: true });
   await reader.visit(compared);
   await expect(reader.selectedStep).toContainText("loop.unroll");
   await expect(reader.region("Viewer")).toContainText("From the IR after structured.match");

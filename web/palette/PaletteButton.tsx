@@ -49,7 +49,7 @@ export function PaletteButton() {
         title="Commands"
         onClick={() => showDialog("palette")}
       >
-        <Search /> <kbd className="wide-only">{spell("Mod+K")}</kbd>
+        <Search /> <kbd className="wide-only" data-keys={spell("Mod+K")} />
       </button>
       {shown === "palette" && (
         <Modal label="Command palette" className="palette">
