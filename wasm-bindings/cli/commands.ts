@@ -39,6 +39,32 @@ export const commands: Record<string, Command> = {
     },
     load: async () => (await import("./trace.ts")).trace,
   },
+  check: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Find the step that changes what a function computes, as JSON",
+    options: {
+      ...documentOptions,
+      "--quick": "Compare only input and output, unless they differ",
+      "--effort N": "Multiply the budgets and the number of inputs",
+      "--seed N": "Generate other inputs",
+      "--reproducer": "Add a file for mlir-opt that has the difference in its comments",
+      "--timeout SECONDS": "By default 60 times the effort",
+    },
+    load: async () => (await import("./check.ts")).check,
+  },
+  run: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Run a function, and print what it gives as JSON",
+    options: {
+      ...documentOptions,
+      "--function NAME": "By default main, or else the first that is public",
+      "--arguments 'A; B'": "Numbers, nested lists or recipes; by default generated",
+      "--seed N": "Generate other arguments",
+      "--step ID": "Run the IR after that step, not the output",
+      "--timeout SECONDS": "By default 60",
+    },
+    load: async () => (await import("./run.ts")).run,
+  },
   opt: {
     usage: "[FILE] [mlir-opt flags]",
     summary: "Print what mlir-opt prints, and exit as it does",
