@@ -1,10 +1,10 @@
 // Logs of IR dumps on the command line. docs/logs.md describes what `trace` prints for one.
 import { openAsBlob } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { stat } from "node:fs/promises";
 import type { Log } from "../client/log/log.ts";
-import { isLog } from "../client/log/source.ts";
+import { isLog, MAX_LOG_BYTES } from "../client/log/source.ts";
 import { type Arguments, UsageError } from "./arguments.ts";
+import { readUpTo } from "./files.ts";
 import { DOCUMENT_OPTIONS, inputOf } from "./load.ts";
 import type { Report } from "./report.ts";
 
@@ -19,7 +19,7 @@ export async function sniff(args: Arguments): Promise<Input> {
     const log = await openAsBlob(file);
     return (await isLog(log)) ? { log } : {};
   }
-  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
+  const bytes = await readUpTo(file, MAX_LOG_BYTES);
   const log = new Blob([bytes]);
   return (await isLog(log)) ? { log } : { bytes };
 }

@@ -6,7 +6,7 @@ import { shortName } from "../run/steps.ts";
 import { useRun } from "../run/store.ts";
 import { keyed } from "../ui/keyed.ts";
 import { indexAfterKey } from "../ui/listKeys.ts";
-import { COMMANDS, type Command } from "./commands.ts";
+import { COMMANDS, type Command, OPEN_PALETTE } from "./commands.ts";
 import { Keys } from "./Keys.tsx";
 
 type Entry = Command & { kind?: string };
@@ -16,7 +16,9 @@ const MAX_SHOWN = 80;
 function listEntries(): Entry[] {
   const steps = useRun.getState().current?.run.steps ?? [];
   return [
-    ...COMMANDS.filter((command) => command.run && (command.when?.() ?? true)),
+    ...COMMANDS.filter(
+      (command) => command.run && command !== OPEN_PALETTE && (command.when?.() ?? true),
+    ),
     ...steps
       .filter((step) => !step.matcher)
       .map((step) => ({

@@ -2,6 +2,7 @@
 // shortcuts are all made from it.
 import { showLicences } from "../app/licences.ts";
 import { prefer, switchTheme, usePreferences } from "../app/preferences.ts";
+import { CHECK_COMMANDS } from "../check/commands.ts";
 import { pickFiles, saveDocument } from "../document/files.ts";
 import { open, undo, useDocument } from "../document/store.ts";
 import { makeBlank } from "../document/work.ts";
@@ -35,8 +36,14 @@ function canPin(): boolean {
   return !!run && !showsLog() && run.outcome !== "running" && run.steps.length > 0;
 }
 
+export const OPEN_PALETTE: Command = {
+  title: "Show all commands",
+  keys: ["Mod+K", "F1"],
+  run: () => showDialog("palette"),
+};
+
 export const COMMANDS: Command[] = [
-  { title: "Show all commands", keys: ["Mod+K", "F1"], run: () => showDialog("palette") },
+  OPEN_PALETTE,
   { title: "Show the keyboard shortcuts", keys: ["?"], run: () => showDialog("shortcuts") },
   { title: "Next step with a change", keys: ["F8"], run: () => selectNextChange(1) },
   { title: "Previous step with a change", keys: ["Shift+F8"], run: () => selectNextChange(-1) },
@@ -44,6 +51,7 @@ export const COMMANDS: Command[] = [
   { title: "Run again", keys: ["Mod+Enter"], run: runNow, when: () => !showsLog() },
   { title: "Close the log", run: runNow, when: showsLog },
   { title: "Stop the run", keys: ["Mod+."], run: stopRun },
+  ...CHECK_COMMANDS,
 
   { title: "New document", run: () => open(makeBlank(), "Started a new document") },
   { title: "Open a file or a log", keys: ["Mod+O"], run: pickFiles },

@@ -52,7 +52,7 @@ function Made({ form, text, copied }: { form: FormName; text: string; copied: bo
       )}
       <p className="muted">{about}</p>
       {places.length > 0 && <Lengths form={form} length={text.length} />}
-      {form === "markdown" && places.some(({ limit }) => text.length > limit) && (
+      {form === "markdown" && (
         <button
           type="button"
           className="button outlined"
@@ -102,9 +102,11 @@ function SharePanel() {
           This link opens on this machine. Its part from # on works on any MLIR Explorer.
         </p>
       )}
-      <button type="button" className="button outlined" onClick={saveDocument}>
-        <Download /> Save as a file instead
-      </button>
+      {form !== "markdown" && (
+        <button type="button" className="button outlined" onClick={saveDocument}>
+          <Download /> Save as a file instead
+        </button>
+      )}
     </div>
   );
 }

@@ -1,5 +1,7 @@
 // What the run on screen has to tell in an issue.
 import type { Note, Run, Step } from "#client";
+import { describeCheck } from "#client/check-text.ts";
+import { checkOf } from "../check/store.ts";
 import { buildRows, isFold, lineOf } from "../diff/rows.ts";
 import { statusLabel } from "../run/StatusIcon.tsx";
 import { selectedStepId } from "../run/selection.ts";
@@ -15,7 +17,8 @@ function describe({ source, line, column, message }: Note, severity: string): st
   return `${place && `${place}: `}${severity}: ${message}`;
 }
 
-function messagesOf({ diagnostics }: Run): string {
+function messagesOf(run: Run): string {
+  const { diagnostics } = run;
   const lines = diagnostics
     .slice(0, MAX_MESSAGES)
     .flatMap((diagnostic) => [
@@ -24,6 +27,8 @@ function messagesOf({ diagnostics }: Run): string {
     ]);
   if (diagnostics.length > MAX_MESSAGES)
     lines.push(`and ${plural(diagnostics.length - MAX_MESSAGES, "more message")}`);
+  const check = checkOf(run);
+  if (check?.difference) lines.push(describeCheck(check, run));
   return lines.join("\n");
 }
 

@@ -63,7 +63,7 @@ export const FORMS = {
   },
   markdown: {
     label: "Markdown",
-    about: "For an issue: the link, the sources, the messages and the selected step's diff.",
+    about: "For an issue: the sources, the messages, the selected step's diff and the link.",
     places: [GITHUB, DISCORD],
     make: makeMarkdown,
   },

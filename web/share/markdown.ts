@@ -8,7 +8,7 @@ export interface Account {
   url: string | null;
   /** In the page's own words, such as "Failed". */
   outcome: string;
-  /** The run's diagnostics, as a compiler prints them. */
+  /** The run's diagnostics, as a compiler prints them, and any miscompile. */
   messages: string;
   step: { id: number; name: string; diff: string } | null;
 }
@@ -39,15 +39,15 @@ function block(caption: string, language: string, text: string): string[] {
 
 export function toMarkdown({ document, url, outcome, messages, step }: Account): string {
   const { payload, schedule, flags, files, chunk } = document;
-  const link = url === null ? "" : ` [Step through it in MLIR Explorer](<${url}>).`;
   const parts = [
-    `**${outcome}** with MLIR ${MLIR_VERSION}.${link}`,
+    `**${outcome}** with MLIR ${MLIR_VERSION}.`,
     ...block("**Flags**", "text", flags),
     ...block(`**Payload**${chunk === null ? "" : `, chunk ${chunk + 1}`}`, "mlir", payload),
     ...block("**Schedule**", "mlir", schedule),
     ...files.flatMap(({ name, text }) => block(`**File** ${code(name)}`, "mlir", text)),
     ...block("**Messages**", "text", messages),
     ...(step ? block(`**Step ${step.id}**, ${code(step.name)}`, "diff", step.diff) : []),
+    ...(url === null ? [] : [`[Step through it in MLIR Explorer](<${url}>)`]),
   ];
   return `${parts.join("\n\n")}\n`;
 }
