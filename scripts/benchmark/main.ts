@@ -7,6 +7,8 @@ import { launch } from "./browser.ts";
 import { model as generatedModel } from "./inputs.ts";
 import { hardware } from "./report.ts";
 import type { Context, Section } from "./section.ts";
+import { checking } from "./sections/checking.ts";
+import { delivery } from "./sections/delivery.ts";
 import { features } from "./sections/features.ts";
 import { gallery } from "./sections/gallery.ts";
 import { growth } from "./sections/growth.ts";
@@ -29,6 +31,8 @@ const SECTIONS: Record<string, Section> = {
   growth,
   features,
   outline,
+  checking,
+  delivery,
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
