@@ -1,40 +1,49 @@
-// Writes the documentation of every Transform op as JSON, from the ODS files.
+// Writes the documentation of every op, type and attribute from the ODS files: their names to
+// OUTPUT.json, and the rest to OUTPUT/DIALECT.json.
 //
-// Usage: op-docs.ts LLVM_TBLGEN INCLUDE_DIR OUTPUT [EXTRA.td...]
-import { execFileSync } from "node:child_process";
-import { globSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-
-interface OpRecord {
-  opName: string;
-  opDialect: { def: string };
-  summary: string;
-  description: string;
-}
+// Usage: op-docs.ts LLVM_TBLGEN INCLUDE_DIR OUTPUT.json [EXTRA.td...]
+import { execFile } from "node:child_process";
+import { globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { dialectOf, type OpDoc } from "../web/messages/opDoc.ts";
+import { documentAll } from "./ods.ts";
 
 const [tablegen = "", include = "", output = "", ...extra] = process.argv.slice(2);
 
-function dedent(text: string): string {
-  const indents = text.match(/^ *(?=\S)/gm) ?? [];
-  const indent = Math.min(...indents.map((spaces) => spaces.length));
-  return text.replace(/^ +/gm, (spaces) => spaces.slice(indent)).trim();
+/** The files that TableGen can read alone, and that between them define every op. */
+function findRoots(): string[] {
+  const files = globSync("mlir/{Dialect,IR}/**/*.td", { cwd: include }).toSorted();
+  const texts = new Map(files.map((file) => [file, readFileSync(join(include, file), "utf8")]));
+  const includes = (file: string): string[] =>
+    Array.from(texts.get(file)?.matchAll(/^include "(.*)"/gm) ?? [], ([, name = ""]) =>
+      texts.has(name) ? name : join(dirname(file), name),
+    );
+  const hasOps = (file: string): boolean =>
+    /^defm? [^:{;]*:\s*\w*(Op|Intr)\w*</m.test(texts.get(file) ?? "") ||
+    includes(file).some(hasOps);
+  const included = new Set(files.flatMap(includes));
+  return files.filter((file) => !included.has(file) && hasOps(file));
 }
 
-const upstream = globSync(join(include, "mlir/Dialect/**/*Ops.td")).filter((file) =>
-  /Transform_Dialect|TransformDialectOp/.test(readFileSync(file, "utf8")),
-);
-const docs: Record<string, { summary: string; description: string }> = {};
-for (const file of [...upstream.toSorted(), ...extra]) {
-  const records = JSON.parse(
-    execFileSync(tablegen, ["--dump-json", "-I", include, file], {
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    }),
-  );
-  for (const name of records["!instanceof"].Op as string[]) {
-    const op: OpRecord = records[name];
-    if (op.opDialect.def === "Transform_Dialect")
-      docs[`transform.${op.opName}`] = { summary: op.summary, description: dedent(op.description) };
+const waiting = [...findRoots().map((file) => join(include, file)), ...extra];
+const docs = new Map<string, OpDoc>();
+async function work(): Promise<void> {
+  for (let file = waiting.shift(); file; file = waiting.shift()) {
+    const args = ["--dump-json", "-I", include, "-I", dirname(file), file];
+    const { stdout } = await promisify(execFile)(tablegen, args, { maxBuffer: 2 ** 28 });
+    for (const [name, doc] of documentAll(JSON.parse(stdout))) docs.set(name, doc);
   }
 }
-writeFileSync(output, JSON.stringify(docs));
+await Promise.all(Array.from({ length: availableParallelism() }, work));
+
+const folder = output.replace(/\.json$/, "");
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder);
+const names = [...docs.keys()].toSorted();
+for (const [dialect, members] of Map.groupBy(names, dialectOf)) {
+  const entries = members.map((name) => [name, docs.get(name)]);
+  writeFileSync(join(folder, `${dialect}.json`), JSON.stringify(Object.fromEntries(entries)));
+}
+writeFileSync(output, JSON.stringify(names));

@@ -1,16 +1,16 @@
 import { isolateHistory } from "@codemirror/commands";
-import { setDiagnostics } from "@codemirror/lint";
 import { EditorView, placeholder, tooltips } from "@codemirror/view";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { sourceText } from "../document/work.ts";
 import { useSelectedStep } from "../run/selection.ts";
 import { useRun } from "../run/store.ts";
 import { followCursor } from "./cursor.ts";
-import { changeBetween, lineAt, offsetOf } from "./positions.ts";
+import { languageSupport } from "./language/support.ts";
+import { changeBetween, lineAt, offsetOf, stringOf } from "./positions.ts";
 import { useReveal } from "./reveal.ts";
 import { setup } from "./setup.ts";
 import { markSteps, setStepMarks } from "./stepMarks.ts";
-import { underlines } from "./underlines.ts";
+import { showUnderlines, underlines } from "./underlines.ts";
 
 interface Props {
   /** The name that diagnostics know this text by. */
@@ -37,14 +37,16 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
       extensions: [
         setup,
         placeholder(hint),
-        tooltips({ parent: document.body }),
-        EditorView.contentAttributes.of({ "aria-label": label }),
+        // Outside the panel, which would clip them.
+        tooltips({ parent: document.querySelector(".popups") as HTMLElement }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged || replacing.current) return;
-          held.current = state.doc.toString();
+          held.current = stringOf(state.doc);
           report(held.current);
         }),
         followCursor(source),
+        languageSupport(source),
       ],
     });
     editor.current = view;
@@ -56,7 +58,7 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
     if (!view || text === held.current) return;
     held.current = text;
     replacing.current = true;
-    const changes = changeBetween(view.state.doc.toString(), text.replace(/\r\n?/g, "\n"));
+    const changes = changeBetween(stringOf(view.state.doc), text.replace(/\r\n?/g, "\n"));
     view.dispatch({ changes, annotations: isolateHistory.of("full") });
     replacing.current = false;
   }, [text]);
@@ -68,10 +70,9 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
   useEffect(() => {
     const view = editor.current;
     if (!view || !upToDate) return;
-    const { state } = view;
-    view.dispatch(setDiagnostics(state, underlines(state.doc, source, current)), {
-      effects: setStepMarks.of(markSteps(state.doc, source, current, line)),
-    });
+    const { doc } = view.state;
+    showUnderlines(view, "run", underlines(doc, source, current));
+    view.dispatch({ effects: setStepMarks.of(markSteps(doc, source, current, line)) });
   }, [current, upToDate, source, line]);
 
   useEffect(() => {

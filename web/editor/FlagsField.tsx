@@ -4,6 +4,7 @@ import { Fixes } from "../messages/Fixes.tsx";
 import { useRun } from "../run/store.ts";
 import { shorten } from "../ui/format.ts";
 import { useReveal } from "./reveal.ts";
+import { useFlagCompletion } from "./useFlagCompletion.tsx";
 
 const ORIGINS = { "run-line": "from the RUN line", reproducer: "from the reproducer" };
 
@@ -14,6 +15,7 @@ export function FlagsField() {
   const run = useRun((state) => state.current)?.run;
   // A field that has just been emptied must not fill itself in again under the cursor.
   const [typing, setTyping] = useState(false);
+  const completion = useFlagCompletion(field);
   useEffect(
     () =>
       useReveal.subscribe(({ place }) => {
@@ -30,7 +32,9 @@ export function FlagsField() {
       <div>
         <label htmlFor={id}>Flags</label> {origin && <span className="muted">{origin}</span>}
       </div>
+      {completion.list}
       <textarea
+        {...completion.props}
         ref={field}
         id={id}
         className="field"
@@ -45,7 +49,10 @@ export function FlagsField() {
           setTyping(true);
           edit({ flags: target.value });
         }}
-        onBlur={() => setTyping(false)}
+        onBlur={() => {
+          setTyping(false);
+          completion.close();
+        }}
       />
       {run && problem && (
         <div className="flags-problem">

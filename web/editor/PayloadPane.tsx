@@ -1,6 +1,7 @@
 import { edit, useDocument } from "../document/store.ts";
 import { useRun } from "../run/store.ts";
 import { CodeEditor } from "./CodeEditor.tsx";
+import { FormatButton } from "./FormatButton.tsx";
 import { reveal } from "./reveal.ts";
 
 function ChunkPicker() {
@@ -37,6 +38,7 @@ export function PayloadPane() {
       <div className="bar">
         <h2 className="grow">Payload</h2>
         <ChunkPicker />
+        <FormatButton source="payload" label="Format the payload" />
       </div>
       <CodeEditor
         source="payload"

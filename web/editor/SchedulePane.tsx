@@ -1,5 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { DIALECT_FILE } from "#client";
 import { edit, editUndoably, useDocument } from "../document/store.ts";
 import { useSelectedStep } from "../run/selection.ts";
 import { useRun } from "../run/store.ts";
@@ -7,16 +8,25 @@ import { IconButton } from "../ui/IconButton.tsx";
 import { Tab } from "../ui/Tab.tsx";
 import { CodeEditor } from "./CodeEditor.tsx";
 import { FileNameField } from "./FileNameField.tsx";
+import { FormatButton } from "./FormatButton.tsx";
 import { useReveal } from "./reveal.ts";
-import { startSchedule } from "./skeleton.ts";
+import { editDialect, startDialect, startSchedule } from "./skeleton.ts";
 
-/** The schedule and the named files, as tabs. */
+/** The tabs that every document has. */
+const FIXED = new Map([
+  ["schedule", "Schedule"],
+  [DIALECT_FILE, "Dialect"],
+]);
+
+/** The schedule, the dialect and the named files, as tabs. */
 export function SchedulePane() {
   const schedule = useDocument((state) => state.document.schedule);
   const files = useDocument((state) => state.document.files);
-  const [wanted, setWanted] = useState("schedule");
+  const dialect = files.find((file) => file.name === DIALECT_FILE)?.text ?? "";
+  const others = files.filter((file) => file.name !== DIALECT_FILE);
+  const [wanted, setWanted] = useState(dialect && !schedule ? DIALECT_FILE : "schedule");
   const [renaming, setRenaming] = useState(false);
-  const names = ["schedule", ...files.map((file) => file.name)];
+  const names = [...FIXED.keys(), ...others.map((file) => file.name)];
   const active = names.includes(wanted) ? wanted : "schedule";
 
   const stepSource = useSelectedStep(useRun((state) => state.current))?.place.source;
@@ -58,7 +68,7 @@ export function SchedulePane() {
           ) : (
             <Tab
               key={name}
-              label={name === "schedule" ? "Schedule" : name}
+              label={FIXED.get(name) ?? name}
               active={name === active}
               onSelect={() => setWanted(name)}
             />
@@ -71,12 +81,18 @@ export function SchedulePane() {
             Start a schedule
           </button>
         )}
-        {active !== "schedule" && (
+        {active === DIALECT_FILE && dialect.trim() === "" && (
+          <button type="button" className="button link" onClick={startDialect}>
+            Start a dialect
+          </button>
+        )}
+        {!FIXED.has(active) && (
           <>
             <IconButton icon={Pencil} label="Rename the file" onClick={() => setRenaming(true)} />
             <IconButton icon={Trash2} label="Remove the file" onClick={remove} />
           </>
         )}
+        <FormatButton source={active} label="Format this tab" />
       </div>
       <CodeEditor
         source="schedule"
@@ -86,12 +102,20 @@ export function SchedulePane() {
         hidden={active !== "schedule"}
         onChange={(text) => edit({ schedule: text })}
       />
-      {files.map(({ name, text }) => (
+      <CodeEditor
+        source={DIALECT_FILE}
+        label="Dialect"
+        hint="Your own ops, types and attributes in IRDL, for the payload to use."
+        text={dialect}
+        hidden={active !== DIALECT_FILE}
+        onChange={editDialect}
+      />
+      {others.map(({ name, text }) => (
         <CodeEditor
           key={name}
           source={name}
           label={name}
-          hint="A Transform library, an IRDL file, or anything else that a flag names."
+          hint="A Transform library, or anything else that a flag names."
           text={text}
           hidden={active !== name}
           onChange={(edited) => change(name, { text: edited })}

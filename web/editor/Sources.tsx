@@ -33,6 +33,7 @@ export function Sources() {
         </Panel>
       </Group>
       <FlagsField />
+      <div className="popups" />
     </section>
   );
 }

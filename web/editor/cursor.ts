@@ -5,6 +5,7 @@ import type { Run, Step } from "#client";
 import { sourceText } from "../document/work.ts";
 import { select, selectedStepId, useSelection } from "../run/selection.ts";
 import { useRun } from "../run/store.ts";
+import { stringOf } from "./positions.ts";
 
 interface Cursor {
   source: string;
@@ -47,7 +48,7 @@ function follow(): void {
   const run = useRun.getState().current?.run;
   if (!waiting || !run || run.outcome === "running") return;
   const text = sourceText(run.document, waiting.source)?.replace(/\r\n?/g, "\n");
-  if (text?.length !== waiting.text.length || text !== waiting.text.toString()) return;
+  if (text?.length !== waiting.text.length || text !== stringOf(waiting.text)) return;
   const cursor = waiting;
   waiting = null;
   selectAt(run, cursor);

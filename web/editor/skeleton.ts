@@ -1,4 +1,5 @@
-import { edit } from "../document/store.ts";
+import { DIALECT_FILE } from "#client";
+import { edit, useDocument } from "../document/store.ts";
 import { reveal } from "./reveal.ts";
 
 const INDENT = "    ";
@@ -20,4 +21,32 @@ const END = `
 export function startSchedule(): void {
   edit({ schedule: START + END });
   reveal({ source: "schedule", line: START.split("\n").length, column: INDENT.length + 1 });
+}
+
+const DIALECT = `// The payload can use its ops in generic form:
+// "demo.add"(%a, %a) : (!demo.box<i32>, !demo.box<i32>) -> !demo.box<i32>
+irdl.dialect @demo {
+  irdl.type @box {
+    %element = irdl.any
+    irdl.parameters(element: %element)
+  }
+  irdl.operation @add {
+    %element = irdl.any
+    %box = irdl.parametric @demo::@box<%element>
+    irdl.operands(lhs: %box, rhs: %box)
+    irdl.results(sum: %box)
+  }
+}
+`;
+
+/** A document has the dialect's file only while there is something in it. */
+export function editDialect(text: string): void {
+  const others = useDocument.getState().document.files.filter(({ name }) => name !== DIALECT_FILE);
+  edit({ files: text === "" ? others : [...others, { name: DIALECT_FILE, text }] });
+}
+
+/** Writes a dialect with one type and one op. */
+export function startDialect(): void {
+  editDialect(DIALECT);
+  reveal({ source: DIALECT_FILE, line: 3, column: 1 });
 }

@@ -1,5 +1,6 @@
-import type { Diagnostic } from "@codemirror/lint";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
 import type { Message } from "#client";
 import { fix } from "../document/store.ts";
 import { suppressedSteps } from "../run/steps.ts";
@@ -7,8 +8,26 @@ import type { Current } from "../run/store.ts";
 import { shorten } from "../ui/format.ts";
 import { wordAt } from "./positions.ts";
 
-const MAX_UNDERLINES = 500;
+export const MAX_UNDERLINES = 500;
 const MAX_TOOLTIP_LENGTH = 600;
+
+type Origin = "run" | "server";
+/** By the text that they were found in, so that those of an older one fall away. */
+const shown = new WeakMap<Text, Partial<Record<Origin, Diagnostic[]>>>();
+
+/** Where both find fault with a line, the run's underline is the one shown: it has the fixes. */
+export function showUnderlines(view: EditorView, origin: Origin, found: Diagnostic[]): void {
+  const { doc } = view.state;
+  const both = { ...shown.get(doc), [origin]: found };
+  shown.set(doc, both);
+  const { run = [], server = [] } = both;
+  const keyOf = ({ from, severity }: Diagnostic): string => `${doc.lineAt(from).number}${severity}`;
+  const taken = new Set(run.map(keyOf));
+  const all = [...run, ...server.filter((diagnostic) => !taken.has(keyOf(diagnostic)))].map(
+    (diagnostic) => ({ ...diagnostic, message: shorten(diagnostic.message, MAX_TOOLTIP_LENGTH) }),
+  );
+  view.dispatch(setDiagnostics(view.state, all));
+}
 
 export function underlines(text: Text, source: string, { run, survey }: Current): Diagnostic[] {
   const hidden = suppressedSteps(run).flatMap((step) =>
@@ -33,7 +52,7 @@ export function underlines(text: Text, source: string, { run, survey }: Current)
       ...wordAt(text, message),
       severity:
         message.severity === "error" || message.severity === "warning" ? message.severity : "info",
-      message: shorten(message.message, MAX_TOOLTIP_LENGTH),
+      message: message.message,
       actions: message.fixes.map((repair) => ({
         name: repair.title,
         apply: () => fix(run.document, repair),

@@ -1,24 +1,25 @@
-import { useCallback } from "react";
+import { useCallback, useState } from "react";
 import { useQuery } from "../ui/useQuery.ts";
-
-type Docs = Record<string, { summary: string; description: string }>;
+import { docOf } from "./docs.ts";
+import { Signature } from "./Signature.tsx";
 
 /** Upstream's documentation of a Transform op, which is where it says when the op fails. */
-export function OpDocs({ name, open }: { name: string; open?: boolean }) {
-  const { value: docs } = useQuery(
-    useCallback(async () => {
-      const all: Docs = (await import("#build/engine/op-docs.json")).default;
-      return all[name];
-    }, [name]),
-  );
-  if (!docs) return null;
+export function OpDocs({ name, open = false }: { name: string; open?: boolean }) {
+  const { value: doc, pending } = useQuery(useCallback(() => docOf(name), [name]));
+  const [opened, setOpened] = useState(open);
+  if (!doc || pending) return null;
   return (
-    <details className="remark op-docs" open={open}>
+    <details
+      className="remark op-docs"
+      open={opened}
+      onToggle={({ currentTarget }) => setOpened(currentTarget.open)}
+    >
       <summary>
         Documentation of <code>{name}</code>
-        {docs.summary && <span className="muted">: {docs.summary}</span>}
+        {doc.summary && <span className="muted">: {doc.summary}</span>}
       </summary>
-      <pre>{docs.description.trim()}</pre>
+      {opened && <Signature name={name} doc={doc} />}
+      <pre>{doc.description}</pre>
     </details>
   );
 }

@@ -6,6 +6,7 @@ import { CHECK_COMMANDS } from "../check/commands.ts";
 import { pickFiles, saveDocument } from "../document/files.ts";
 import { open, undo, useDocument } from "../document/store.ts";
 import { makeBlank } from "../document/work.ts";
+import { LANGUAGE_COMMANDS } from "../editor/language/support.ts";
 import { showsLog } from "../log/open.ts";
 import { native } from "../native/info.ts";
 import { select, selectNextChange } from "../run/selection.ts";
@@ -89,6 +90,7 @@ export const COMMANDS: Command[] = [
   { title: "Next or previous change", within: "Diff", keys: ["N", "P"] },
   { title: "The line's before or after side", within: "Diff", keys: ["[", "]"] },
   { title: "Clear the line and the highlights", within: "Diff", keys: ["Esc"] },
+  ...LANGUAGE_COMMANDS,
   { title: "Find and replace", within: "Editors", keys: ["Mod+F"] },
   { title: "Toggle a comment", within: "Editors", keys: ["Mod+/"] },
   { title: "Indent, outdent", within: "Editors", keys: ["Tab", "Shift+Tab"] },

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "document/Text.h"
+
+#include "mlir/IR/DialectRegistry.h"
+
+namespace explorer {
+
+/// The protocol's TextEdits that format the text, as `edits`. They change only
+/// spaces and add only line breaks. A chunk that does not parse, or would not
+/// mean the same, is left alone: `skipped` has a line and a reason for each.
+json::Value format(const Text &text, const mlir::DialectRegistry &registry);
+
+} // namespace explorer

@@ -1,0 +1,59 @@
+// ODS does not say which handles a Transform op consumes: its C++ does. So a
+// blank op of that name is made, with one value for each operand, and asked.
+
+#include "dialect/Registry.h"
+#include "support/Command.h"
+
+#include "mlir/Dialect/Transform/IR/TransformDialect.h"
+#include "mlir/Dialect/Transform/IR/TransformTypes.h"
+#include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
+
+using namespace mlir;
+
+namespace explorer {
+
+static const Command consumed("consumed", [](const Request &request) {
+  std::string name;
+  // What ODS says of each one's type.
+  std::vector<std::string> operands;
+  int results = 0;
+  int regions = 0;
+  if (!request.read("op", name) || !request.read("operands", operands) ||
+      !request.read("results", results) || !request.read("regions", regions))
+    return;
+  MLIRContext context(registry(), MLIRContext::Threading::DISABLED);
+  context.loadDialect<transform::TransformDialect>();
+  Builder builder(&context);
+  OperationState state(builder.getUnknownLoc(), name);
+  Type handle = transform::AnyOpType::get(&context);
+  Block outside;
+  for (StringRef kind : operands) {
+    Type type = kind.contains("TransformValueHandle")
+                    ? transform::AnyValueType::get(&context)
+                    : handle;
+    state.addOperands(outside.addArgument(type, state.location));
+  }
+  state.addTypes(SmallVector<Type>(results, handle));
+  for (int i = 0; i < regions; ++i) {
+    Block &body = state.addRegion()->emplaceBlock();
+    for (Type type : outside.getArgumentTypes())
+      body.addArgument(type, state.location);
+  }
+  auto ones = [&](size_t count) {
+    return builder.getDenseI32ArrayAttr(SmallVector<int32_t>(count, 1));
+  };
+  if (state.name.hasTrait<OpTrait::AttrSizedOperandSegments>())
+    state.addAttribute("operandSegmentSizes", ones(operands.size()));
+  if (state.name.hasTrait<OpTrait::AttrSizedResultSegments>())
+    state.addAttribute("resultSegmentSizes", ones(results));
+
+  OwningOpRef<Operation *> op(Operation::create(state));
+  auto transformOp = dyn_cast<transform::TransformOpInterface>(*op);
+  json::Array answer;
+  if (transformOp)
+    for (Value operand : state.operands)
+      answer.push_back(transform::isHandleConsumed(operand, transformOp));
+  request.channel.answer({{"consumed", std::move(answer)}});
+});
+
+} // namespace explorer

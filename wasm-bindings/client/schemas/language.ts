@@ -1,0 +1,57 @@
+// The language server's answers. Their positions are LSP's: from 0, in UTF-16 units.
+import * as v from "valibot";
+import { flag, number, object, text } from "./common.ts";
+
+const position = object({ line: number, character: number });
+export type Position = v.InferOutput<typeof position>;
+const range = object({ start: position, end: position });
+const locations = v.array(object({ uri: text, range }));
+
+export const resultSchemas = {
+  "textDocument/diagnostic": object({
+    kind: v.literal("full"),
+    items: v.array(v.object({ range, severity: number, message: text })),
+  }),
+  "textDocument/hover": v.nullable(
+    object({
+      contents: object({ kind: v.literal("markdown"), value: text }),
+      range,
+      /** The full name of the op that it is about. */
+      op: v.optional(text),
+    }),
+  ),
+  "textDocument/definition": locations,
+  "textDocument/references": locations,
+  "textDocument/completion": v.nullable(
+    object({
+      isIncomplete: flag,
+      itemDefaults: object({ editRange: range }),
+      items: v.array(v.object({ label: text, kind: number, detail: v.optional(text) })),
+    }),
+  ),
+  /** LSP's formatting request has no way to say that a chunk was left alone, and why. */
+  "mlir/format": object({
+    edits: v.array(object({ range, newText: text })),
+    skipped: v.array(object({ line: number, reason: text })),
+  }),
+};
+export type Method = keyof typeof resultSchemas;
+export type Result<M extends Method> = v.InferOutput<(typeof resultSchemas)[M]>;
+
+const described = { name: text, description: text };
+/** The values that it takes, if those are few. */
+const choices = v.array(text);
+
+export const flagListSchema = object({
+  /** And pipelines. */
+  passes: v.array(
+    object({
+      ...described,
+      /** The op that it must run on, if any. */
+      anchor: v.nullable(text),
+      options: v.array(object({ ...described, default: text, choices })),
+    }),
+  ),
+  flags: v.array(object({ ...described, takesValue: flag, choices })),
+});
+export type FlagList = v.InferOutput<typeof flagListSchema>;
