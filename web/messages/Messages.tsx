@@ -1,5 +1,6 @@
 import "./messages.css";
 import type { Run, Step } from "#client";
+import { CheckRemark } from "../check/CheckRemark.tsx";
 import { hasFailed } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
 import { Capped } from "../ui/Capped.tsx";
@@ -41,6 +42,7 @@ export function Messages({ current, step }: { current: Current; step: Step | und
   const documented = entries.length > 0 && opAtFault(run, step);
   return (
     <section className="messages" aria-label="Messages">
+      {step && <CheckRemark run={run} step={step} />}
       {step && <Remarks current={current} step={step} />}
       <Capped items={entries} limit={30}>
         {(entry) => <MessageCard run={run} entry={entry} linkStep={!step} />}
