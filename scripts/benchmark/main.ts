@@ -9,6 +9,7 @@ import { hardware } from "./report.ts";
 import type { Context, Section } from "./section.ts";
 import { checking } from "./sections/checking.ts";
 import { delivery } from "./sections/delivery.ts";
+import { editing } from "./sections/editing.ts";
 import { features } from "./sections/features.ts";
 import { gallery } from "./sections/gallery.ts";
 import { growth } from "./sections/growth.ts";
@@ -33,6 +34,7 @@ const SECTIONS: Record<string, Section> = {
   outline,
   checking,
   delivery,
+  editing,
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
