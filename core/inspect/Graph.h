@@ -4,7 +4,7 @@
 
 namespace explorer {
 
-/// A drawing of one function, less its layout. Nodes are in the text's order.
+/// A drawing of one function, less its layout. Ops are in the text's order.
 class Graph {
 public:
   /// Laying out more takes seconds, and nobody can read it.

@@ -12,8 +12,12 @@ namespace {
 class UseDef {
 public:
   UseDef(ParsedText &text, Operation *function, bool constants)
-      : graph(text, function), text(text), constants(constants) {
+      : graph(text, function), text(text), function(function),
+        constants(constants) {
     addRegionsOf(function);
+    for (Region &region : function->getRegions())
+      for (BlockArgument argument : region.getArguments())
+        addIfParameter(argument);
     // A block may use a value that is defined further down the text.
     for (auto [op, node] : drawn)
       connect(op, node);
@@ -26,11 +30,25 @@ private:
     for (Region &region : parent->getRegions()) {
       for (Block &block : region) {
         for (BlockArgument argument : block.getArguments())
-          addArgument(argument);
+          if (!isParameter(argument))
+            addArgument(argument);
         for (Operation &op : block)
           addOp(&op);
       }
     }
+  }
+
+  bool isParameter(Value value) const {
+    auto argument = dyn_cast<BlockArgument>(value);
+    return argument && argument.getOwner()->isEntryBlock() &&
+           argument.getOwner()->getParentOp() == function;
+  }
+
+  /// A model has thousands. Each comes just before its first user, so that any
+  /// part of the graph has those that it needs.
+  void addIfParameter(Value value) {
+    if (isParameter(value) && !definitions.contains(value))
+      addArgument(cast<BlockArgument>(value));
   }
 
   void addArgument(BlockArgument argument) {
@@ -69,6 +87,8 @@ private:
     if (isBare || isSchedule(op) ||
         (!constants && op->hasTrait<OpTrait::ConstantLike>()))
       return;
+    for (Value operand : op->getOperands())
+      addIfParameter(operand);
     size_t node = graph.addNode();
     Graph::Row row = graph.rowOf(op);
     row.label = labelOf(op);
@@ -132,6 +152,7 @@ private:
   }
 
   ParsedText &text;
+  Operation *function;
   bool constants;
   llvm::MapVector<Operation *, size_t> drawn;
   DenseMap<Value, size_t> definitions;

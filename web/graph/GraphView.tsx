@@ -90,8 +90,8 @@ export function GraphView({ shown }: { shown: Shown }) {
               {found.total > found.nodes.length && (
                 <p className="strip muted">
                   Too large to draw whole: {found.nodes.length} of {formatCount(found.total)} nodes,
-                  from line {formatCount(found.rows[0]?.line ?? 0)}. Pick a line of the text to go
-                  there. A dashed box has edges to the rest.
+                  from line {formatCount(found.rows.find((row) => row.op !== null)?.line ?? 0)}.
+                  Pick a line of the text to go there. A dashed box has edges to the rest.
                 </p>
               )}
               <Drawing drawn={found} />

@@ -41,7 +41,7 @@ const graphNodeSchema = object({
 export type GraphNode = v.InferOutput<typeof graphNodeSchema>;
 
 const graphSchema = object({
-  /** In the order of the text. */
+  /** Ops are in the order of the text. */
   nodes: v.array(graphNodeSchema),
   /** `indirect` is for control that no interface describes, or a value that is passed on. */
   edges: v.array(object({ from: number, to: number, label: text, indirect: flag })),
