@@ -1,5 +1,6 @@
 import { Layers } from "lucide-react";
 import { Log, type Step } from "#client";
+import { useCheckFlag } from "../check/marks.ts";
 import { LineTally } from "../diff/LineTally.tsx";
 import { StatusIcon, stepStatus } from "../run/StatusIcon.tsx";
 import { hasFailed, shortName } from "../run/steps.ts";
@@ -30,6 +31,7 @@ interface Props {
 }
 
 export function RowContent({ row, current: { run, survey }, lineCounts, base }: Props) {
+  const checkFlag = useCheckFlag(run, row.kind === "step" ? row.step.id : null);
   if (row.kind === "run")
     return (
       <>
@@ -50,7 +52,7 @@ export function RowContent({ row, current: { run, survey }, lineCounts, base }: 
 
   const { step } = row;
   const facts = survey.steps.get(step.id);
-  const flag = step.id === base ? ["base", "tone-info"] : flagOf(step, facts);
+  const flag = step.id === base ? ["base", "tone-info"] : (checkFlag ?? flagOf(step, facts));
   const detail = [facts?.subject?.name, step.detail, row.opensRound && step.within]
     .filter(Boolean)
     .join(" · ");

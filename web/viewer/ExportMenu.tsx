@@ -1,24 +1,12 @@
 import { Bug, Copy, Download, Ellipsis, FilePlus, GitCompare } from "lucide-react";
 import { Log, type Run, type Step } from "#client";
-import { whileBusy } from "../app/activity.ts";
-import { notify } from "../app/notices.ts";
+import { exportReproducer } from "../check/reproducer.ts";
 import { open } from "../document/store.ts";
 import { makeBlank } from "../document/work.ts";
 import { compare } from "../run/selection.ts";
-import { errorText } from "../ui/format.ts";
 import { MenuItem, Popover } from "../ui/Popover.tsx";
 import { copy, download } from "../ui/transfer.ts";
 import { fileNameOf, type IrText } from "./shown.ts";
-
-function exportReproducer(run: Run, step: Step): void {
-  whileBusy(run.replays.reproducer(step.id)).then(
-    (text) => download("reproducer.mlir", text),
-    (error) => {
-      const text = `Could not make a reproducer: ${errorText(error)}`;
-      notify({ topic: "reproducer", text, problem: true });
-    },
-  );
-}
 
 interface Props {
   run: Run;
@@ -46,7 +34,11 @@ export function ExportMenu({ run, step, ir }: Props) {
         </>
       )}
       {!(run instanceof Log) && (
-        <MenuItem icon={Bug} disabled={!step} onSelect={() => step && exportReproducer(run, step)}>
+        <MenuItem
+          icon={Bug}
+          disabled={!step}
+          onSelect={() => step && exportReproducer(run, step.id)}
+        >
           Download a reproducer for mlir-opt
         </MenuItem>
       )}
