@@ -112,7 +112,7 @@ TEST(UseDef, FollowsValuesThroughRegionsAndBranches) {
                                    "scf.yield ~> %acc", "scf.yield ~> %sum",
                                    "%c -> scf.if", "%acc -> %next",
                                    "%i -> %next", "%next -> scf.yield",
-                                   "%sum -> return"));
+                                   "%sum -> func.return"));
   EXPECT_THAT(
       edgesOf(graphOf(structured, "values", Object{{"constants", false}})),
       Not(testing::Contains("%one -> %sum")));
