@@ -14,11 +14,11 @@ static StringRef lastLineOf(StringRef text) {
   return text.substr(text.rfind('\n') + 1);
 }
 
-static bool endsInComment(StringRef line) {
+static bool endsInCode(StringRef line) {
   std::string withEnd = line.str() + " ";
   bool endIsCode = false;
   forEachCodeByte(withEnd, [&](size_t at) { endIsCode = at == line.size(); });
-  return !endIsCode && line.contains("//");
+  return endIsCode;
 }
 
 /// Whether the line is like "%a, %b:2 = ", after which upstream offers nothing.
@@ -71,7 +71,11 @@ json::Value complete(const Text &text, size_t offset,
   bool isLocal = sigil == '%' || sigil == '^';
   StringRef dialect = isLocal ? "" : word.take_front(word.find('.') + 1);
   bool isNumber = !isLocal && !word.empty() && isDigit(word.front());
-  if (isNumber || sigil == '@' || endsInComment(lastLineOf(before)))
+  // Of comments and strings, only a generic op's name is completed.
+  bool isCode = endsInCode(lastLineOf(before));
+  bool beginsString =
+      sigil == '"' && endsInCode(lastLineOf(before.take_front(begin - 1)));
+  if (isNumber || sigil == '@' || !(isCode || beginsString))
     return nullptr;
 
   StringRef given = before.take_front(begin + dialect.size());
@@ -91,7 +95,9 @@ json::Value complete(const Text &text, size_t offset,
     // These would continue the op on the line above.
     if (afterResults && item.kind == lsp::CompletionItemKind::Keyword)
       continue;
-    if (isLocal && item.label[0] != sigil)
+    bool namesOp = isAlpha(item.label[0]) &&
+                   (item.detail == "dialect" || item.detail == "operation");
+    if ((isLocal && item.label[0] != sigil) || (!isCode && !namesOp))
       continue;
     if (item.detail == "operation")
       item.label.insert(0, dialect);

@@ -128,7 +128,8 @@ TEST(Language, CompletesInTheMiddleOfAName) {
               Contains("transform.loop.unroll"));
   EXPECT_THAT(completionsOf(head + "ret‸"), Contains("return"));
   EXPECT_THAT(completionsOf(head + "arith.addi %x, %x : !‸"), Contains("t"));
-  EXPECT_THAT(completionsOf(head + "// arith.‸"), IsEmpty());
+  for (const char *noName : {"// arith.‸", "%‸", "arith.constant {a = \"tr‸"})
+    EXPECT_THAT(completionsOf(head + noName), IsEmpty()) << noName;
   EXPECT_EQ(
       ask("textDocument/completion", head + "return %q‸").str(),
       R"({"isIncomplete":false,"itemDefaults":{"editRange":{"end":{"character":9,"line":3},"start":{"character":7,"line":3}}},)"

@@ -25,7 +25,7 @@ const REQUEST_FAILED = -32803;
 /** Texts are not synchronized: each request takes the editor's as it is then. */
 const CAPABILITIES = {
   textDocumentSync: 0,
-  completionProvider: { triggerCharacters: [".", "%", "^", "!", "#"] },
+  completionProvider: { triggerCharacters: [...".%^!#0123456789"] },
   definitionProvider: true,
   referencesProvider: true,
   hoverProvider: true,

@@ -38,6 +38,8 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   const member = context.matchBefore(/[!#]\w+\.[\w.]*/);
   if (member) return completeMember(view, member.from, member.text);
 
+  // Editing a number must not cost a question.
+  if (/^[\d.]/.test(context.matchBefore(/[%^]?[\w$.]+/)?.text ?? "")) return null;
   const result = await serverCompletionSource(context);
   if (!result?.options.length) return null;
   const word = context.state.sliceDoc(result.from, context.pos);
