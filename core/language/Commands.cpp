@@ -9,6 +9,7 @@
 #include "support/Command.h"
 
 #include "mlir/IR/BuiltinDialect.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
 

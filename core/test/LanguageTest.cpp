@@ -18,12 +18,12 @@ static Node ask(StringRef method, StringRef marked, StringRef dialect = "") {
   convertUTF8ToUTF16String(before.substr(before.rfind('\n') + 1), units);
   json::Object position{{"line", before.count('\n')},
                         {"character", units.size()}};
-  Node reply = request({{"command", "language"},
-                        {"method", method},
-                        {"uri", "file:///a"},
-                        {"version", ++version},
-                        {"hasText", true},
-                        {"position", std::move(position)}},
+  Node reply = request(json::Object{{"command", "language"},
+                                    {"method", method},
+                                    {"uri", "file:///a"},
+                                    {"version", ++version},
+                                    {"hasText", true},
+                                    {"position", std::move(position)}},
                        {{"edited.mlir", (before + after).str()},
                         {"dialect.mlir", dialect.str()}})[0];
   return reply["item"].isNull() ? reply : reply["item"]["result"];
@@ -213,7 +213,7 @@ TEST(Format, KeepsTheSpacesOfAnOpaqueType) {
 }
 
 TEST(Language, ListsPassesWithTheirOptions) {
-  Node list = request({{"command", "flags"}})[0]["item"];
+  Node list = request(json::Object{{"command", "flags"}})[0]["item"];
   Node options = list["passes"].find("name", "canonicalize")["options"];
   EXPECT_EQ(options.find("name", "max-iterations")["default"].str(), "10");
   EXPECT_EQ(options.find("name", "region-simplify")["choices"].str(),
@@ -225,11 +225,12 @@ TEST(Language, ListsPassesWithTheirOptions) {
 }
 
 TEST(Language, AsksATransformOpWhatItConsumes) {
-  EXPECT_EQ(request({{"command", "consumed"},
-                     {"op", "transform.structured.fuse_into_containing_op"},
-                     {"operands", json::Array{"handle", "handle"}},
-                     {"results", 2},
-                     {"regions", 0}})[0]["item"]
+  EXPECT_EQ(request(json::Object{
+                {"command", "consumed"},
+                {"op", "transform.structured.fuse_into_containing_op"},
+                {"operands", json::Array{"handle", "handle"}},
+                {"results", 2},
+                {"regions", 0}})[0]["item"]
                 .str(),
             R"({"consumed":[true,false]})");
 }
