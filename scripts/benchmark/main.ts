@@ -19,6 +19,7 @@ import { outline } from "./sections/outline.ts";
 import { responsiveness } from "./sections/responsiveness.ts";
 import { model, steps } from "./sections/timeline.ts";
 import { tracing } from "./sections/tracing.ts";
+import { views } from "./sections/views.ts";
 import { visit } from "./sections/visit.ts";
 
 const SECTIONS: Record<string, Section> = {
@@ -35,6 +36,7 @@ const SECTIONS: Record<string, Section> = {
   checking,
   delivery,
   editing,
+  views,
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
