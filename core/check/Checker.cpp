@@ -98,12 +98,14 @@ void Checker::bisect(const Trial &trial) {
 }
 
 void Checker::sweep(ArrayRef<const Trial *> trials) {
-  uint64_t limit = cost + allowance.between;
+  uint64_t start = cost;
   for (const Trial *trial : trials)
     for (size_t version = 1;
          version < (difference ? difference->version : versions.size());
          ++version) {
-      if (cost + trial->expected.cost > limit)
+      // One input for every version comes before a second for any.
+      uint64_t limit = allowance.between / (trial == trials.front() ? 1 : 8);
+      if (cost - start + trial->expected.cost > limit)
         break;
       run(version, *trial);
     }

@@ -8,7 +8,8 @@ namespace explorer::check {
 
 constexpr size_t shownElements = 256, shownCharacters = 4000;
 
-Tolerance::Tolerance(const Program &original) {
+Tolerance::Tolerance(const Program &original)
+    : anyOrder(original.isUnordered()) {
   unsigned precision = 53;
   auto note = [&](TypeRange types) {
     for (Type type : types)
@@ -86,7 +87,7 @@ std::string textOf(ArrayRef<evaluate::Printed> printed) {
 namespace {
 /// Printed output, in a form that does not depend on how it was cut in pieces.
 struct Script {
-  explicit Script(ArrayRef<evaluate::Printed> printed) {
+  Script(ArrayRef<evaluate::Printed> printed, bool anyOrder) {
     for (const evaluate::Printed &piece : printed) {
       if (piece.incidental)
         continue;
@@ -94,6 +95,12 @@ struct Script {
         numbers.push_back(&piece);
       words += piece.type ? "#" : piece.text;
     }
+    if (!anyOrder)
+      return;
+    llvm::sort(words);
+    llvm::stable_sort(numbers, [](const auto *a, const auto *b) {
+      return a->text < b->text;
+    });
   }
 
   std::string words;
@@ -191,8 +198,9 @@ std::optional<Mismatch> compare(const Behaviour &expected,
         if (auto found = compare(name, was, now->value, tolerance))
           return found;
     }
-  if (auto found = compare(Script(expected.printed), Script(actual.printed),
-                           tolerance)) {
+  if (auto found =
+          compare(Script(expected.printed, tolerance.anyOrder),
+                  Script(actual.printed, tolerance.anyOrder), tolerance)) {
     found->wholeExpected = textOf(expected.printed).substr(0, shownCharacters);
     found->wholeActual = textOf(actual.printed).substr(0, shownCharacters);
     return found;

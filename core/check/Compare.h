@@ -20,7 +20,7 @@ struct Mismatch {
   std::optional<Stop> fault;
 };
 
-/// The rule for floats, which docs/checking.md states.
+/// What two runs may differ in. docs/checking.md states the rules.
 struct Tolerance {
   /// For a function and all that it uses, as they were at first.
   explicit Tolerance(const Program &original);
@@ -30,6 +30,8 @@ struct Tolerance {
 
   double relative = 0;
   double leastScale = 0;
+  /// The order in which things are printed.
+  bool anyOrder = false;
 };
 
 /// `expected` has returned, and `actual` has returned or is undefined. What is

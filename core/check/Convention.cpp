@@ -78,7 +78,7 @@ static MemRefType bufferFor(Type type) {
 std::optional<Datum> pass(evaluate::Evaluator &evaluator, const Datum &value,
                           Type type, bool lowered) {
   if (isPointer(type))
-    type = value.type;
+    std::tie(type, lowered) = std::pair(value.type, true);
   bool isHeld = isa<RankedTensorType>(value.type);
   if (scalarOf(type) != scalarOf(value.type) ||
       isHeld != isa<RankedTensorType, MemRefType>(type) ||
@@ -92,14 +92,19 @@ std::optional<Datum> pass(evaluate::Evaluator &evaluator, const Datum &value,
 
 constexpr size_t alignedPointer = 1;
 
-std::optional<std::vector<Datum>> explode(ArrayRef<Datum> values,
-                                          ArrayRef<Type> types) {
+std::optional<std::vector<Datum>> explode(MutableArrayRef<Datum> values,
+                                          ArrayRef<Type> parameters,
+                                          FunctionOpInterface function) {
+  ArrayRef<Type> types = function.getArgumentTypes();
+  bool lowered = isLowered(function);
   std::vector<Datum> spread;
-  for (const Datum &value : values) {
+  for (auto [value, parameter] : llvm::zip(values, parameters)) {
     if (!isa<MemRefType>(value.type))
-      spread.push_back(value);
-    else if (values.size() == types.size())
+      spread.push_back(std::move(value));
+    else if (isPointer(parameter) || (lowered && values.size() == types.size()))
       spread.push_back({value.type, {value.elements[alignedPointer]}});
+    else if (!lowered)
+      spread.push_back(value);
     else
       for (const Element &element : value.elements)
         spread.push_back({value.type, {element}});
@@ -109,7 +114,7 @@ std::optional<std::vector<Datum>> explode(ArrayRef<Datum> values,
   for (auto [value, type] : llvm::zip(spread, types)) {
     value.type = type;
     // An index may have been lowered to fewer bits.
-    if (scalarOf(type).isInteger())
+    if (lowered && scalarOf(type).isInteger())
       for (Element &element : value.elements)
         element.bits = element.bits.sextOrTrunc(bitsOf(scalarOf(type)));
   }

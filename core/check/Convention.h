@@ -39,10 +39,12 @@ bool isPointer(mlir::Type type);
 std::optional<Datum> pass(evaluate::Evaluator &evaluator, const Datum &value,
                           mlir::Type type, bool lowered);
 
-/// Spreads what `pass` made over the parameters of a lowered function, as
-/// descriptors or as bare pointers.
-std::optional<std::vector<Datum>> explode(llvm::ArrayRef<Datum> values,
-                                          llvm::ArrayRef<mlir::Type> types);
+/// Spreads what `pass` made for `parameters` over those that the function has:
+/// once it is lowered, descriptors or bare pointers. Only memrefs are left in
+/// `values`.
+std::optional<std::vector<Datum>> explode(llvm::MutableArrayRef<Datum> values,
+                                          llvm::ArrayRef<mlir::Type> parameters,
+                                          mlir::FunctionOpInterface function);
 
 /// The reverse of `explode`, for operands and for results packed in a struct.
 std::optional<std::vector<Datum>> gather(llvm::ArrayRef<Datum> lowered,

@@ -102,8 +102,7 @@ private:
     // A variation that takes far longer than the typical input is not worth it.
     Behaviour seen = original.run(
         *input, hasTypical ? std::min(search.stepsPerRun,
-                                      (2 * found.trials.back().expected.cost) +
-                                          search.enough)
+                                      (2 * typicalCost) + (search.enough / 8))
                            : search.stepsPerRun);
     found.cost += seen.cost;
     if (!seen.stop) {
@@ -164,7 +163,8 @@ private:
                                choose(7, 0, 7, 1), choose(roomy, 0, 7, 2),
                                choose(7, 0, 7, 0), choose(roomy, 0, 3, 0)};
     Shape pool{1, 2, 3, 4};
-    llvm::append_range(pool, own);
+    for (int64_t number : own)
+      pool.append({number, number * evaluate::vscale});
     for (int64_t size : llvm::reverse(pool))
       for (int64_t other : {size, int64_t{0}})
         choices.push_back(choose(size, 0, size, other));
@@ -182,6 +182,7 @@ private:
       for (Fill with : {Fill::Random, Fill::Positive, Fill::Bits}) {
         if (attempt(choice, with)) {
           std::tie(typical, fill) = std::pair(choice, with);
+          typicalCost = found.trials.back().expected.cost;
           return hasTypical = true;
         }
         if (isDone())
@@ -250,6 +251,7 @@ private:
   unsigned refusals = 0;
   bool hasTypical = false;
   Shape typical;
+  uint64_t typicalCost = 0;
   Fill fill = Fill::Random;
 };
 } // namespace

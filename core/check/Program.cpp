@@ -2,15 +2,10 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Verifier.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
 namespace explorer::check {
-
-/// In steps of the evaluator.
-constexpr uint64_t costOfOp = 400, costOfCall = 1000, costOfElement = 4;
-constexpr size_t maxCalls = 100'000;
 
 static Type pointeeIn(Operation *function) {
   Type found = IntegerType::get(function->getContext(), 32);
@@ -24,11 +19,29 @@ static Type pointeeIn(Operation *function) {
   return found;
 }
 
+static bool hasUnorderedEffect(ModuleOp module) {
+  auto hasNoOrder = [](Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    return name == "scf.forall" || name.ends_with(".parallel") ||
+           name.starts_with("linalg.") || name.starts_with("tensor.");
+  };
+  auto visit = [&](Operation *op) {
+    if (isa<CallOpInterface>(op) ||
+        op->getName().getStringRef() == "vector.print")
+      while ((op = op->getParentOp()))
+        if (hasNoOrder(op))
+          return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
 Program::Program(const Version &version, const Program *original)
     : first(original ? *original : *this) {
   assemble(version);
   if (!entry || original)
     return;
+  unordered = hasUnorderedEffect(*ir);
   for (Type type : entry.getArgumentTypes())
     inputs.push_back(isPointer(type) ? MemRefType::get({ShapedType::kDynamic},
                                                        pointeeIn(entry))
@@ -79,53 +92,6 @@ void Program::assemble(const Version &version) {
   if (!stop && convention->isLost)
     stop = {"signature", "The function's signature changed in a way that "
                          "cannot be followed"};
-}
-
-/// Notes the call, and makes up results that depend only on its place in the
-/// order of calls.
-bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
-                      MutableArrayRef<Datum> results, Behaviour &seen) {
-  auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
-  if (!op->isRegistered() || !callee || seen.calls.size() == maxCalls)
-    return false;
-  const Convention *was = first.declared.lookup(callee.getAttr());
-  const Convention *now = declared.lookup(callee.getAttr());
-  if (!was || !now || now->isLost ||
-      now->parameters.size() != was->parameters.size() ||
-      !llvm::all_of(now->parameters, holdsNumbers))
-    return false;
-  bool lowered = isLowered(op);
-  std::optional<std::vector<Datum>> values =
-      lowered ? gather(operands, now->parameters) : operands.vec();
-  if (!values)
-    return false;
-  Call made{callee.getValue()};
-  for (const Datum &value : *values) {
-    std::optional<Datum> held = receive(evaluator, value);
-    if (!held)
-      return false;
-    seen.cost += held->elements.size() * costOfElement;
-    made.arguments.push_back(std::move(*held));
-  }
-  if (seen.cost > maxElements * costOfElement * 2)
-    return false;
-  uint64_t seed = llvm::xxh3_64bits(made.callee) + (seen.calls.size() << 8);
-  seen.calls.push_back(std::move(made));
-
-  for (Datum &result : results)
-    result.elements.clear();
-  for (auto [index, type] : llvm::enumerate(now->results)) {
-    Shape sizes(sizesOf(was->results[index]));
-    llvm::replace(sizes, ShapedType::kDynamic, int64_t{7});
-    std::optional<Datum> value = llvm::expectedToOptional(parseValue(
-        recipe(Fill::Positive, sizes, seed + index), was->results[index]));
-    if (!value || !(value = pass(evaluator, *value, type, lowered)))
-      return false;
-    Datum &result = results[lowered ? 0 : index];
-    llvm::append_range(result.elements, value->elements);
-    result.shape = value->shape;
-  }
-  return true;
 }
 
 /// Lowering takes the type from a global, so that comes from the original.
@@ -186,14 +152,16 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
     std::optional<Datum> value = pass(
         evaluator, index < input.size() ? input[index] : room, type, lowered);
     if (!value)
-      return misfit;
+      return Stop{"signature",
+                  "No argument of type " + textOf(type) + " could be passed"};
     passed.push_back(std::move(*value));
   }
-  std::optional<std::vector<Datum>> spread;
-  if (lowered && !(spread = explode(passed, entry.getArgumentTypes())))
+  std::optional<std::vector<Datum>> spread =
+      explode(passed, convention->parameters, entry);
+  if (!spread)
     return misfit;
 
-  evaluate::Outcome outcome = evaluator.call(entry, spread ? *spread : passed);
+  evaluate::Outcome outcome = evaluator.call(entry, *spread);
   seen.cost += outcome.steps;
   seen.printed = std::move(outcome.printed);
   if (outcome.status != evaluate::Status::Returned)
@@ -235,6 +203,8 @@ Behaviour Program::run(ArrayRef<Datum> input, uint64_t steps,
   });
   seen.stop = call(input, expected, seen);
   evaluator.reset();
+  llvm::stable_sort(seen.calls,
+                    [](const Call &a, const Call &b) { return a.key < b.key; });
   seen.cost += costOfCall;
   for (const Datum &value : input)
     seen.cost += value.elements.size() * costOfElement;

@@ -6,6 +6,9 @@
 
 namespace explorer::check {
 
+/// What is done besides evaluating, in steps of the evaluator.
+constexpr uint64_t costOfOp = 400, costOfCall = 1000, costOfElement = 4;
+
 /// Why a function did not return, or could not be run.
 struct Stop {
   /// "undefined", "unsupported", "budget", "invalid" or "signature".
@@ -30,6 +33,8 @@ struct Output {
 struct Call {
   llvm::StringRef callee;
   std::vector<Datum> arguments;
+  /// Calls are compared in the order of these.
+  uint64_t key = 0;
 };
 
 /// All that a caller can see of one run of a function.
@@ -62,6 +67,9 @@ public:
   /// of what the function seems to load from it.
   llvm::ArrayRef<mlir::Type> inputTypes() const { return first.inputs; }
 
+  /// Whether it may call or print in a loop whose rounds have no order.
+  bool isUnordered() const { return first.unordered; }
+
   /// `expected` gives the sizes of results that the caller has to allocate.
   Behaviour run(llvm::ArrayRef<Datum> input, uint64_t steps,
                 const Behaviour *expected = nullptr);
@@ -83,6 +91,7 @@ private:
   /// Those of the functions without a body.
   llvm::DenseMap<mlir::StringAttr, const Convention *> declared;
   uint64_t preparation = 0;
+  bool unordered = false;
   evaluate::Evaluator evaluator;
 };
 

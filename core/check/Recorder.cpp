@@ -36,26 +36,23 @@ void Recorder::record(int step, int number, ArrayRef<Operation *> scope) {
 void Recorder::at(const Step &step, Point point) {
   if (!history)
     return;
-  if (point.after) {
-    if (isAlternatives(&step)) {
-      Attempt last = attempts.pop_back_val();
-      if (step.status != Status::Ok)
-        history->rollBack(last.moment);
-    }
-    // A pass's scope may be wider than those of the steps inside it.
-    if (step.changed && (step.pass || step.after != recorded))
-      record(step.id, step.after, step.scope);
+  // An alternative that fails is thrown away, once its last step has been seen.
+  if (std::exchange(attemptFailed, false))
+    history->rollBack(attempts.back());
+  if (!point.after) {
+    // The parent may have made changes of its own since its last child.
+    if (step.parent && !step.onClone && step.before != recorded)
+      record(step.parent->id, step.before, step.scope);
+    if (isAlternatives(&step))
+      attempts.push_back(history->now());
     return;
   }
-  // What an alternative did is thrown away when the next one begins.
-  if (isAlternatives(step.parent) &&
-      std::exchange(attempts.back().round, step.round) != step.round)
-    history->rollBack(attempts.back().moment);
-  // The parent may have made changes of its own since its last child.
-  if (step.parent && !step.onClone && step.before != recorded)
-    record(step.parent->id, step.before, step.scope);
   if (isAlternatives(&step))
-    attempts.push_back({history->now(), 0});
+    attempts.pop_back();
+  // A pass's scope may be wider than those of the steps inside it.
+  if (step.changed && (step.pass || step.after != recorded))
+    record(step.id, step.after, step.scope);
+  attemptFailed = isAlternatives(step.parent) && step.status != Status::Ok;
 }
 
 void Recorder::conclude() {

@@ -25,12 +25,9 @@ private:
   /// The number that the change detector gave the IR that was recorded last.
   int recorded = 0;
 
-  /// A transform.alternatives that is running.
-  struct Attempt {
-    size_t moment;
-    unsigned round;
-  };
-  llvm::SmallVector<Attempt> attempts;
+  /// The moment at which each running transform.alternatives began.
+  llvm::SmallVector<size_t> attempts;
+  bool attemptFailed = false;
 };
 
 } // namespace explorer::check

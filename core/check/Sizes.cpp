@@ -59,14 +59,16 @@ void Sizes::relateLoops(Operation *op, ArrayRef<AffineMap> maps) {
   }
 }
 
+static ArrayRef<int64_t> listOf(Operation *op, StringRef name) {
+  auto array = op->getAttrOfType<DenseI64ArrayAttr>(name);
+  return array ? array.asArrayRef() : ArrayRef<int64_t>();
+}
+
 void Sizes::relateTiles(Operation *op, Value plain, Value tiled) {
-  auto list = [&](StringRef name) {
-    auto array = op->getAttrOfType<DenseI64ArrayAttr>(name);
-    return array ? array.asArrayRef() : ArrayRef<int64_t>();
-  };
-  ArrayRef<int64_t> tiles = list("static_inner_tiles");
-  ArrayRef<int64_t> cut = list("inner_dims_pos"),
-                    order = list("outer_dims_perm");
+
+  ArrayRef<int64_t> tiles = listOf(op, "static_inner_tiles");
+  ArrayRef<int64_t> cut = listOf(op, "inner_dims_pos"),
+                    order = listOf(op, "outer_dims_perm");
   int rank = static_cast<int>(sizesOf(plain.getType()).size());
   ValueRange given =
       op->getOperands().take_back(llvm::count_if(tiles, ShapedType::isDynamic));
@@ -94,6 +96,31 @@ void Sizes::relateTiles(Operation *op, Value plain, Value tiled) {
   }
 }
 
+void Sizes::relatePadding(Operation *op) {
+  Value source = op->getOperand(0), padded = op->getResult(0);
+  ValueRange given = op->getOperands().drop_front();
+  SmallVector<unsigned> amounts;
+  for (StringRef side : {"static_low", "static_high"})
+    for (int64_t amount : listOf(op, side)) {
+      bool isGiven = ShapedType::isDynamic(amount);
+      amounts.push_back(isGiven ? node(given.front(), itself)
+                                : fixedNode(amount));
+      given = given.drop_front(isGiven);
+    }
+  AffineExpr size, low, high;
+  bindDims(op->getContext(), size, low, high);
+  int rank = static_cast<int>(amounts.size() / 2);
+  for (int at = 0; at < rank; ++at) {
+    unsigned from = node(source, at), to = node(padded, at);
+    if (ShapedType::isDynamic(sizesOf(padded.getType())[at]))
+      rules.push_back(
+          {to, size + low + high, {from, amounts[at], amounts[rank + at]}});
+    else
+      rules.push_back(
+          {from, size - low - high, {to, amounts[at], amounts[rank + at]}});
+  }
+}
+
 void Sizes::relate(Operation *op) {
   StringRef name = op->getName().getStringRef();
   if (auto indexed = dyn_cast<IndexingMapOpInterface>(op))
@@ -110,6 +137,8 @@ void Sizes::relate(Operation *op) {
   if (name == "linalg.pack" || name == "linalg.unpack")
     relateTiles(op, op->getOperand(name != "linalg.pack"),
                 op->getOperand(name == "linalg.pack"));
+  if (name == "tensor.pad")
+    relatePadding(op);
   if (name == "tensor.empty" || name == "memref.alloc") {
     unsigned next = 0;
     Value made = op->getResult(0);

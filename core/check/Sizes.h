@@ -31,6 +31,7 @@ private:
   void joinShapes(mlir::Value a, mlir::Value b);
   void relate(mlir::Operation *op);
   void relateLoops(mlir::Operation *op, llvm::ArrayRef<mlir::AffineMap> maps);
+  void relatePadding(mlir::Operation *op);
   void relateTiles(mlir::Operation *op, mlir::Value plain, mlir::Value tiled);
 
   /// A size that follows from others, as a convolution's input does.

@@ -25,7 +25,8 @@ function documentsOf({ path, args, files }: Case): Document[] {
   return (args.some(splits) ? payload.split(/^\/\/ -----+$/m) : [payload]).map((chunk) =>
     makeDocument({
       payload: chunk.replaceAll("// -----", "//"),
-      flags: flags.map((flag) => `'${flag}'`).join(" "),
+      // Only the named files are given, so a path cannot lead through another folder.
+      flags: flags.map((flag) => `'${flag.replace(/\w+\/\.\.\//, "")}'`).join(" "),
       files: others.map((text, nth) => ({ name: files[nth + 1]?.name ?? "", text })),
     }),
   );

@@ -13,7 +13,8 @@ export function describeMismatch({ what, expected, actual, fault }: Mismatch): s
 }
 
 function describeCall(name: string, values: Arguments): string {
-  return `@${name}(${values.map(({ text }) => text).join(", ")})`;
+  const shown = values.map(({ text }) => (text.length > 60 ? `${text.slice(0, 50)}…` : text));
+  return `@${name}(${shown.join(", ")})`;
 }
 
 /** One sentence. */

@@ -280,6 +280,34 @@ test("calls to external functions are compared", async () => {
   });
 });
 
+test("calls in a loop that has no order may be made in any", async () => {
+  const payload = `func.func private @g(f32) -> f32
+  func.func @f(%a: tensor<6x6xf32>) -> tensor<6x6xf32> {
+    %r = linalg.map ins(%a : tensor<6x6xf32>) outs(%a : tensor<6x6xf32>) (%x: f32, %unused: f32) {
+      %y = func.call @g(%x) : (f32) -> f32
+      vector.print %x : f32
+      linalg.yield %y : f32
+    }
+    return %r : tensor<6x6xf32>
+  }`;
+  const tile = `%op = transform.structured.match ops{["linalg.map"]} in %root : (ANY) -> ANY
+  %r:3 = transform.structured.tile_using_for %op tile_sizes [4, 4] : (ANY) -> (ANY, ANY, ANY)`;
+  expect((await checked({ payload, schedule: onLoops(tile) })).text).toMatch(/^Same/);
+});
+
+test("what a pointer leads to is compared, beside a memref", async () => {
+  const payload = `func.func @f(%p: !llvm.ptr, %m: memref<f32>) {
+    %x = llvm.load %p : !llvm.ptr -> f32
+    %y = memref.load %m[] : memref<f32>
+    %z = arith.addf %x, %y : f32
+    llvm.store %z, %p : f32, !llvm.ptr
+    return
+  }`;
+  expect((await checked({ payload, flags: "--convert-to-llvm" })).text).toMatch(/^Same/);
+  const schedule = onFunctions(rewrite("arith.addf", "arith.subf"));
+  expect((await checked({ payload, schedule })).difference.what).toBe("%arg0[0]");
+});
+
 test("floats may be summed in another order, but not changed", async () => {
   const payload = `func.func @f(%a: tensor<512xf32>, %init: tensor<f32>) -> tensor<f32> {
     %r = linalg.reduce ins(%a : tensor<512xf32>) outs(%init : tensor<f32>) dimensions = [0]
