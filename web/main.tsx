@@ -3,6 +3,7 @@ import "./ui/controls.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { countInputAsActivity, whileBusy } from "./app/activity.ts";
+import { startChecking } from "./check/store.ts";
 import { restoreWork, startAutosave } from "./document/autosave.ts";
 import { acceptDroppedFiles } from "./document/files.ts";
 import { startWith } from "./document/store.ts";
@@ -21,6 +22,7 @@ async function start(): Promise<void> {
     acceptDroppedFiles();
   }
   await followLinks();
+  if (!isEmbedded) startChecking();
   startRunning(selectedStepId);
   createRoot(document.getElementById("root") as HTMLElement).render(
     isEmbedded ? <Embed /> : <App />,

@@ -1,3 +1,4 @@
+import { CheckStatus } from "../check/CheckStatus.tsx";
 import { FileMenu } from "../document/FileMenu.tsx";
 import { UndoButton } from "../document/UndoButton.tsx";
 import { Gallery } from "../gallery/Gallery.tsx";
@@ -17,6 +18,7 @@ export function Toolbar() {
       <Gallery />
       <UndoButton />
       <RunStatus />
+      <CheckStatus />
       <EngineBadge />
       <PaletteButton />
       <ThemeToggle />

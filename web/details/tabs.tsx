@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { Log, type Step } from "#client";
+import { CheckTab } from "../check/CheckTab.tsx";
+import { RunTab } from "../check/RunTab.tsx";
 import { OpCounts } from "../counts/OpCounts.tsx";
 import type { Pick } from "../diff/focus.ts";
 import { Handles } from "../handles/Handles.tsx";
@@ -42,6 +44,12 @@ export const TABS = {
   Counts: ({ current, step }) =>
     !(current.run instanceof Log) &&
     current.run.steps.length > 0 && <OpCounts current={current} step={step} />,
+  Check: ({ current: { run }, step }) =>
+    !(run instanceof Log) && <CheckTab run={run} step={step} />,
+  Run: ({ current: { run }, step }) =>
+    !(run instanceof Log) &&
+    run.outcome !== "running" &&
+    (run.outcome === "ok" || run.steps.length > 0) && <RunTab run={run} step={step} />,
   Search: ({ current: { run } }) =>
     run.steps.length > 0 && run.outcome !== "running" && <Search run={run} />,
   Docs: ({ step }) =>
