@@ -91,8 +91,8 @@ int serveJobs(const std::string &root, const std::string &directory) {
     status = awaitJob(job, awaited);
   }
   // Otherwise the parent does, once it has read what the job wrote.
-  if (status == orphanedStatus)
-    static_cast<void>(sys::fs::remove_directories(root));
+  if (status == orphanedStatus && sys::fs::remove_directories(root))
+    return EXIT_FAILURE;
   return status;
 }
 
