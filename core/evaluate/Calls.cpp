@@ -111,9 +111,10 @@ void callForeign(Compiler &compiler, Operation *op, ValueRange arguments,
           return machine.unsupported(reason);
         SmallVector<Datum, 2> operands, results;
         for (auto [place, type] : llvm::zip(in, arguments.getTypes())) {
-          operands.push_back(machine.toDatum(place, type));
-          if (!machine.spend(4 * operands.back().elements.size()))
+          std::optional<Datum> operand = machine.toDatum(place, type);
+          if (!operand || !machine.spend(4 * operand->elements.size()))
             return false;
+          operands.push_back(std::move(*operand));
         }
         for (Type type : op->getResultTypes())
           results.push_back({type});

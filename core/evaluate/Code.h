@@ -66,6 +66,8 @@ struct Indices {
 struct Instruction {
   virtual ~Instruction() = default;
   virtual bool run(Machine &machine) = 0;
+  /// In a batch of points, it need not compute more lanes than these.
+  virtual void narrow(size_t /*lanes*/) {}
 
   mlir::Operation *op = nullptr;
 };

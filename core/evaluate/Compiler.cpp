@@ -16,7 +16,8 @@ constexpr size_t mostRegisterCells = size_t{1} << 22;
 
 bool isExit(Operation *op) {
   const Handlers::Entry *entry = Handlers::find(op);
-  return entry && !entry->handler;
+  return entry && !entry->handler &&
+         op->getDialect() == op->getParentOp()->getDialect();
 }
 
 bool needsLifting(Operation *op) {
@@ -66,7 +67,7 @@ bool Compiler::covers(TypeRange types) {
       refuse("the type " + textOf(type));
       return false;
     }
-    cells += layout->cells;
+    cells += layout->cells * lanes;
   }
   if (cells <= mostRegisterCells)
     return true;
@@ -124,7 +125,10 @@ Body &Compiler::body(Region &region) {
   SaveAndRestore inRegion(reached, {&region.front()});
   SaveAndRestore inEntry(sequence, &body.entry);
   SaveAndRestore inParent(current, region.getParentOp());
-  SaveAndRestore fresh(stopped, false);
+  SaveAndRestore fresh(stopped, machine.depth >= Machine::deepest);
+  SaveAndRestore deeper(machine.depth, machine.depth + 1);
+  if (stopped)
+    emit([](Machine &machine) { return machine.tooDeep(); });
   for (Block &block : region)
     sequences.erase(&block);
   sequences[&region.front()] = &body.entry;

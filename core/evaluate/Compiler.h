@@ -76,6 +76,8 @@ public:
   std::optional<Register> mask;
   /// Where the innermost structured op is in its iteration space.
   Register point;
+  /// How many points are run at a time. Each scalar has a cell for each.
+  size_t lanes = 1;
 
 private:
   bool covers(mlir::TypeRange types);

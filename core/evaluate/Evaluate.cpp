@@ -84,14 +84,20 @@ bool callWith(Machine &machine, Operation *op, ArrayRef<Datum> arguments) {
         return false;
   if (!machine.call(function, {}, {}))
     return false;
-  for (auto [type, place] : llvm::zip(callee.getResultTypes(), body.results))
-    machine.outcome.results.push_back(machine.toDatum(place, type));
+  std::vector<Datum> results;
+  for (auto [type, place] : llvm::zip(callee.getResultTypes(), body.results)) {
+    std::optional<Datum> result = machine.toDatum(place, type);
+    if (!result)
+      return false;
+    results.push_back(std::move(*result));
+  }
+  machine.outcome.results = std::move(results);
   return true;
 }
 
 } // namespace
 
-Datum Machine::toDatum(Register value, Type type) {
+std::optional<Datum> Machine::toDatum(Register value, Type type) {
   Datum datum{type};
   if (!value.tensor) {
     appendElements(*layouts.find(type), value.cells, datum.elements);
@@ -100,6 +106,11 @@ Datum Machine::toDatum(Register value, Type type) {
   const Layout &element = *layouts.find(getElementTypeOrSelf(type));
   datum.shape = value.tensor->shape;
   uint64_t count = countOf(datum.shape);
+  // They take many times the room of the tensor.
+  uint64_t bytes = count * element.cells * sizeof(Element);
+  if (!claim(bytes))
+    return std::nullopt;
+  release(bytes);
   datum.elements.reserve(count * element.cells);
   SmallVector<Cell, 1> scalars(element.cells);
   for (uint64_t i = 0; i < count; ++i) {

@@ -64,8 +64,31 @@ struct FloatKernel final : Kernel {
            (promises & NoInfinity && std::isinf(value));
   }
 
+  template <typename Real, typename Bits>
+  void runNatively() {
+    auto read = [](Cell cell) {
+      return llvm::bit_cast<Real>(static_cast<Bits>(cell.bits));
+    };
+    // Copies, which no store to a cell can change.
+    const Cell *xs = a, *ys = b, *zs = c;
+    Cell *results = out;
+    for (size_t i = 0, count = lanes; i < count; ++i) {
+      auto value = static_cast<Real>(
+          operation(read(xs[i]), read(ys[i]), [&] { return read(zs[i]); }));
+      results[i] = {llvm::bit_cast<Bits>(value),
+                    xs[i].undefined | ys[i].undefined | zs[i].undefined};
+    }
+  }
+
   bool run(Machine &machine) override {
-    const auto [first, last, result] = formats;
+    const auto &[first, last, result] = formats;
+    if (!promises && first.width == last.width && first.width == result.width &&
+        last.semantics) {
+      if (first.width == 32)
+        return runNatively<float, uint32_t>(), true;
+      if (first.width == 64)
+        return runNatively<double, uint64_t>(), true;
+    }
     if (first.width < 32 && !machine.spend(32 * lanes))
       return false;
     for (size_t i = 0; i < lanes; ++i) {

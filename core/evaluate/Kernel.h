@@ -30,6 +30,8 @@ struct Kernel : Instruction {
     return run(machine);
   }
 
+  void narrow(size_t count) final { lanes = count; }
+
   Cell *out = nullptr;
   const Cell *a = nullptr, *b = nullptr, *c = nullptr;
   size_t lanes = 0;

@@ -94,8 +94,16 @@ void compileMasked(Compiler &compiler, Operation *op) {
       });
 }
 
+/// The inline forms have the length as an attribute.
+Registers withLength(Compiler &compiler, Operation *op) {
+  Registers operands = compiler.take(op->getOperands());
+  if (operands.size() == 2)
+    operands.push_back(compiler.constant({numberOf(op, "len")}));
+  return operands;
+}
+
 void compileMemset(Compiler &compiler, Operation *op) {
-  compiler.emit([in = compiler.take(op->getOperands())](Machine &machine) {
+  compiler.emit([in = withLength(compiler, op)](Machine &machine) {
     uint64_t count = in[2]->bits;
     if (!machine.require(*in[2]))
       return false;
@@ -198,7 +206,7 @@ void addVectorIntrinsics(Handlers &handlers) {
 
 void addLlvmIntrinsics(Handlers &handlers) {
   addVectorIntrinsics(handlers);
-  // Those about alignment and lifetimes only allow more to be undefined.
+  // An access outside a marked lifetime is not caught.
   handlers.ignore({"llvm.intr.prefetch", "llvm.intr.lifetime.start",
                    "llvm.intr.lifetime.end", "llvm.intr.dbg.value",
                    "llvm.intr.dbg.declare", "llvm.intr.dbg.label"});
@@ -212,14 +220,15 @@ void addLlvmIntrinsics(Handlers &handlers) {
   handlers.on({"llvm.intr.expect"}, [](Compiler &compiler, Operation *op) {
     compiler.alias(op->getResult(0), compiler.use(op->getOperand(0)));
   });
-  handlers.on({"llvm.intr.memset"}, compileMemset);
-  handlers.on({"llvm.intr.memcpy", "llvm.intr.memmove"}, [](Compiler &compiler,
-                                                            Operation *op) {
-    compiler.emit([in = compiler.take(op->getOperands())](Machine &machine) {
-      return machine.require(*in[2]) &&
-             machine.memory.copy(*in[1], *in[0], in[2]->bits);
-    });
-  });
+  handlers.on({"llvm.intr.memset", "llvm.intr.memset.inline"}, compileMemset);
+  handlers.on(
+      {"llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"},
+      [](Compiler &compiler, Operation *op) {
+        compiler.emit([in = withLength(compiler, op)](Machine &machine) {
+          return machine.require(*in[2]) &&
+                 machine.memory.copy(*in[1], *in[0], in[2]->bits);
+        });
+      });
   handlers.on({"llvm.intr.stacksave"}, [](Compiler &compiler, Operation *op) {
     compiler.emit([out = compiler.define(op->getResult(0))](Machine &machine) {
       *out = {machine.memory.mark(Memory::Stack)};

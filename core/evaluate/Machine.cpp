@@ -9,9 +9,6 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
-/// Regions and calls are run by recursion, and a worker's stack is small.
-constexpr unsigned deepestNesting = 400;
-
 void copyCells(const Cell *from, size_t count, Cell *to) {
   if (count == 1)
     *to = *from;
@@ -86,10 +83,14 @@ bool Machine::blame(Operation *op) {
   return false;
 }
 
+bool Machine::tooDeep() {
+  return overBudget("calls and regions nest more than " + Twine(deepest) +
+                    " deep");
+}
+
 bool Machine::run(const Body &body) {
-  if (depth == deepestNesting)
-    return overBudget("calls and regions nest more than " +
-                      Twine(deepestNesting) + " deep");
+  if (depth >= deepest)
+    return tooDeep();
   ++depth;
   size_t mark = memory.mark(Memory::Scoped);
   const Sequence *sequence = &body.entry;

@@ -34,7 +34,7 @@ public:
   Cell *makeCells(size_t count);
   size_t cellCount() const { return cells.getBytesAllocated() / sizeof(Cell); }
 
-  Datum toDatum(Register value, mlir::Type type);
+  std::optional<Datum> toDatum(Register value, mlir::Type type);
   bool fromDatum(const Datum &datum, mlir::Type type, Register value);
   bool print(Printed piece);
 
@@ -45,6 +45,10 @@ public:
   /// Of the innermost omp.parallel.
   int64_t teamSize = 1;
   uint64_t printedBytes = 0;
+  /// Regions are compiled and run by recursion, and a worker's stack is small.
+  unsigned depth = 0;
+  static constexpr unsigned deepest = 300;
+  bool tooDeep();
 
 private:
   bool blame(mlir::Operation *op);
@@ -55,7 +59,6 @@ private:
   llvm::DenseMap<mlir::Region *, std::unique_ptr<Function>> functions;
   llvm::DenseMap<mlir::Operation *, uint64_t> addresses;
   llvm::DenseMap<uint64_t, mlir::Operation *> symbolsByNumber;
-  unsigned depth = 0;
 };
 
 } // namespace explorer::evaluate

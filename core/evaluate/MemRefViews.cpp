@@ -148,14 +148,24 @@ void compileMetadata(Compiler &compiler, memref::ExtractStridedMetadataOp op) {
 void addMemRefViews(Handlers &handlers) {
   handlers.on({"memref.dim"}, emitDim);
   handlers.on({"memref.rank"}, emitRank);
-  handlers.on({"memref.assume_alignment", "memref.memory_space_cast",
-               "memref.distinct_objects"},
+  handlers.on({"memref.memory_space_cast", "memref.distinct_objects"},
               [](Compiler &compiler, Operation *op) {
                 compiler.alias(op->getResults(),
                                compiler.take(op->getOperands()));
               });
   handlers.on({"memref.cast"}, [](Compiler &compiler, Operation *op) {
     emitView(compiler, op, [](Machine &, Descriptor &) { return true; });
+  });
+  handlers.on<memref::AssumeAlignmentOp>([](Compiler &compiler,
+                                            memref::AssumeAlignmentOp op) {
+    emitView(
+        compiler, op,
+        [alignment = op.getAlignment(), bytes = compiler.elementOf(op).bytes](
+            Machine &machine, Descriptor &memref) {
+          return (memref.aligned + memref.offset * bytes) % alignment == 0 ||
+                 machine.fail(Fault::FailedAssertion,
+                              "the buffer is not so aligned");
+        });
   });
   handlers.on<memref::SubViewOp>(compileSubview);
   handlers.on<memref::ReinterpretCastOp>(compileReinterpret);

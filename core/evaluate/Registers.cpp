@@ -90,7 +90,7 @@ Register Compiler::temporary(size_t cells) {
 
 Register Compiler::temporary(Type type) {
   if (!isa<TensorType>(type))
-    return temporary(layoutOf(type).cells);
+    return temporary(layoutOf(type).cells * lanes);
   if (isLifting)
     return temporary(getElementTypeOrSelf(type));
   return {nullptr, 0, &function.tensors.emplace_back()};

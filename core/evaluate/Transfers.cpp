@@ -91,6 +91,14 @@ private:
              stride = moves ? view.strides[axis.dim] : 0;
     int64_t limit = moves ? view.sizes[axis.dim] : INT64_MAX;
     uint64_t offset = view.offsetOf(index);
+    if (masks.empty() && !isPast && shape.back() <= limit &&
+        first <= static_cast<uint64_t>(limit - shape.back())) {
+      Register row{next, shape.back() * width};
+      next += row.size;
+      return requireIndex(machine, index, view.sizes) &&
+             view.accessRow(machine, padding ? Access::Read : Access::Write,
+                            offset, static_cast<int64_t>(stride), row);
+    }
     for (int64_t at = 0; at < shape.back();
          ++at, next += width, offset += stride, maskLane += axis.maskStride) {
       auto position = static_cast<int64_t>(first + at);

@@ -48,6 +48,8 @@ struct LaneAccess {
                      static_cast<int64_t>(view.element->bytes));
     ArrayRef<int64_t> inner = ArrayRef(strides).take_back(shape.size());
     uint64_t origin = view.offsetOf(start), taken = 0;
+    if (masks.empty() && shape.size() == 1)
+      return view.accessRow(machine, access, origin, strides.back(), lanes);
     size_t next = 0;
     return forEachIndex(machine, shape, [&](ArrayRef<int64_t> index) {
       size_t lane = next++;

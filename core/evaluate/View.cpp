@@ -3,6 +3,22 @@
 using namespace mlir;
 
 namespace explorer::evaluate {
+namespace {
+
+template <typename T>
+void accessWords(Bytes bytes, Access access, uint64_t offset, uint64_t stride,
+                 Register cells) {
+  if (access == Access::Read)
+    for (Cell &cell : cells)
+      cell =
+          Layout::loadWord<T>(bytes + std::exchange(offset, offset + stride));
+  else
+    for (Cell cell : cells)
+      Layout::storeWord<T>(bytes + std::exchange(offset, offset + stride),
+                           cell);
+}
+
+} // namespace
 
 bool forEachIndex(Meter &meter, ArrayRef<int64_t> shape,
                   function_ref<bool(ArrayRef<int64_t>)> visit) {
@@ -122,6 +138,28 @@ void View::refuse(Machine &machine, uint64_t offset, uint64_t count) const {
   else
     machine.fail(Fault::OutOfBounds,
                  "it accesses an element outside the shape " + listOf(sizes));
+}
+
+bool View::accessRow(Machine &machine, Access access, uint64_t offset,
+                     int64_t stride, Register cells) const {
+  if (element->word == 4 || element->word == 8) {
+    // With so small a stride, all lie between the first and the last.
+    Bytes first = this->access(machine, offset, element->word, access);
+    if (!first)
+      return false;
+    if (llvm::isInt<32>(stride) &&
+        storage->find(offset + times(cells.size - 1, stride), element->word)) {
+      (element->word == 4 ? accessWords<uint32_t>
+                          : accessWords<uint64_t>)(storage->bytes(), access,
+                                                   offset, stride, cells);
+      return true;
+    }
+  }
+  for (size_t at = 0; at < cells.size; at += element->cells, offset += stride)
+    if (!(access == Access::Read ? load(machine, offset, &cells[at])
+                                 : store(machine, offset, &cells[at])))
+      return false;
+  return true;
 }
 
 bool View::narrow(Meter &meter, const Slice &slice) {

@@ -99,6 +99,9 @@ struct View {
       element->store(bytes, cells);
     return bool(bytes);
   }
+  /// Loads or stores elements that lie `stride` apart.
+  bool accessRow(Machine &machine, Access access, uint64_t offset,
+                 int64_t stride, Register cells) const;
   void refuse(Machine &machine, uint64_t offset, uint64_t count) const;
 
   bool narrow(Meter &meter, const Slice &slice);

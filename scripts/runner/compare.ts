@@ -1,0 +1,100 @@
+// Runs a program natively, and in the evaluator both as it is written and lowered.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import type { Engine } from "#client";
+import { evaluate } from "#client/evaluate.ts";
+import type { Program } from "./program.ts";
+
+const TIMEOUT_SECONDS = 120;
+/** Numbers are printed with six digits, and the last may round either way. */
+const TOLERANCE = 2e-5;
+const LIBRARIES = ["c_runner_utils", "runner_utils", "apfloat_wrappers", "async_runtime"];
+
+export interface Native {
+  tools: string;
+  libraries: string;
+}
+
+export interface Verdict {
+  /** "undefined" means that the evaluator found undefined behaviour. */
+  kind: "agrees" | "differs" | "undefined" | "not covered";
+  detail: string;
+}
+
+function runTool(native: Native, tool: string, args: string[], input: string): string | undefined {
+  const { status, stdout } = spawnSync(join(native.tools, tool), args, {
+    input,
+    encoding: "utf8",
+    timeout: TIMEOUT_SECONDS * 1000,
+    maxBuffer: 1 << 28,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+function tokensOf(output: string): string[] {
+  return output
+    .replace(/base@ = \w+/g, "base@")
+    .replaceAll("-nan", "nan")
+    .split(/(-?\d+(?:\.\d+)?(?:e[-+]\d+)?|-?inf|nan|undefined)/);
+}
+
+function isSame(native: string, ours: string): boolean {
+  if (native === ours || ours === "undefined") return true;
+  const isInteger = (token: string): boolean => /^-?[1-9]\d*$/.test(token);
+  if (isInteger(native) && isInteger(ours)) return false;
+  const [a, b] = [Number.parseFloat(native), Number.parseFloat(ours)];
+  return Math.abs(a - b) <= TOLERANCE * Math.abs(a);
+}
+
+/** Empty if there is none. What the evaluator calls undefined may natively be any number. */
+export function firstDifference(native: string, ours: string): string {
+  const [expected, actual] = [tokensOf(native), tokensOf(ours)];
+  let at = expected.findIndex((token, index) => !isSame(token, actual[index] ?? ""));
+  if (at < 0 && actual.length > expected.length) at = expected.length;
+  if (at < 0) return "";
+  const line = expected.slice(0, at).join("").split("\n").length;
+  const show = (output: string): string =>
+    output.split("\n")[line - 1]?.slice(0, 200) ?? "(the end)";
+  return `line ${line}\n    native:    ${show(native)}\n    evaluator: ${show(ours)}`;
+}
+
+async function judge(
+  engine: Engine,
+  program: Program,
+  text: string,
+  native: string,
+): Promise<Verdict> {
+  const { stop, callCount, printed, results } = await evaluate(engine, text, {
+    function: program.entry,
+    timeoutSeconds: TIMEOUT_SECONDS,
+  });
+  if (callCount > 0) return { kind: "not covered", detail: "it calls an unknown function" };
+  if (stop)
+    return {
+      kind: stop.kind === "undefined" ? "undefined" : "not covered",
+      detail: `${stop.op ?? ""}: ${stop.message}`,
+    };
+  const output = printed + results.map((result) => `${result.text}\n`).join("");
+  const detail = firstDifference(native, output);
+  if (detail) return { kind: "differs", detail };
+  return { kind: "agrees", detail: output.includes("undefined") ? "some output is undefined" : "" };
+}
+
+/** Nothing if the native tools fail, as they do on purpose in the tests of failures. */
+export async function compare(
+  engine: Engine,
+  native: Native,
+  program: Program,
+): Promise<Record<"written" | "lowered", Verdict> | undefined> {
+  let lowered: string | undefined = program.text;
+  for (const args of program.stages) lowered &&= runTool(native, "mlir-opt", args, lowered);
+  if (!lowered) return undefined;
+  const libraries = LIBRARIES.map((name) => join(native.libraries, `libmlir_${name}.so.22.1`));
+  const args = ["-e", program.entry, ...program.runner, `-shared-libs=${libraries}`];
+  const output = runTool(native, "mlir-runner", args, lowered);
+  if (output === undefined) return undefined;
+  return {
+    written: await judge(engine, program, program.text, output),
+    lowered: await judge(engine, program, lowered, output),
+  };
+}

@@ -1,0 +1,10 @@
+/** A program, and how mlir-opt lowers it for mlir-runner. */
+export interface Program {
+  name: string;
+  text: string;
+  /** The arguments of each mlir-opt in a pipe. */
+  stages: string[][];
+  entry: string;
+  /** Those of mlir-runner, without its libraries. */
+  runner: string[];
+}

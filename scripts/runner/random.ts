@@ -1,0 +1,35 @@
+import type { Program } from "./program.ts";
+import { SCALAR_PARTS } from "./scalars.ts";
+import { SHAPED_PARTS } from "./shapes.ts";
+import { Writer } from "./writer.ts";
+
+const PARTS_PER_PROGRAM = 12;
+const LOWERING = [
+  "--one-shot-bufferize",
+  "--convert-linalg-to-loops",
+  "--lower-vector-mask",
+  "--convert-vector-to-scf",
+  "--expand-strided-metadata",
+  "--affine-expand-index-ops",
+  "--lower-affine",
+  "--convert-scf-to-cf",
+  "--convert-vector-to-llvm",
+  "--arith-expand",
+  "--convert-to-llvm",
+  "--reconcile-unrealized-casts",
+];
+
+/** It prints nearly every value that it computes. */
+export function randomProgram(seed: number): Program {
+  const writer = new Writer(`${seed}`);
+  for (let part = 0; part < PARTS_PER_PROGRAM; part++)
+    writer.pick([...SCALAR_PARTS, ...SHAPED_PARTS])(writer);
+  const text = ["func.func @main() {", ...writer.lines, "return", "}", ""].join("\n");
+  return {
+    name: `seed ${seed}`,
+    text,
+    stages: [LOWERING],
+    entry: "main",
+    runner: ["-entry-point-result=void"],
+  };
+}
