@@ -28,6 +28,36 @@ bool readConstant(Machine &machine, Attribute value, Type type, uint64_t count,
     for (uint64_t i = 0; i < times; ++i)
       put(cell);
   };
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(value)) {
+    ArrayRef<char> data = resource.getData();
+    if (width % 8 != 0 || data.size() != count * (width / 8))
+      return false;
+    for (APInt bits(width, 0); !data.empty();
+         data = data.drop_front(width / 8)) {
+      llvm::LoadIntFromMemory(
+          bits, reinterpret_cast<const uint8_t *>(data.data()), width / 8);
+      putBits(bits);
+    }
+    return true;
+  }
+  if (auto sparse = dyn_cast<SparseElementsAttr>(value);
+      sparse && sparse.getType().getRank() > 0) {
+    DenseIntElementsAttr indices = sparse.getIndices();
+    Sizes strides = stridesOf(sparse.getType().getShape());
+    SmallVector<uint64_t> places(indices.getType().getDimSize(0));
+    for (auto [at, index] : llvm::enumerate(indices.getValues<APInt>()))
+      places[at / strides.size()] +=
+          times(index.getZExtValue(), strides[at % strides.size()]);
+    llvm::DenseMap<uint64_t, Cell> listed;
+    const auto *place = places.begin();
+    if (static_cast<uint64_t>(sparse.size()) != count ||
+        !readConstant(machine, sparse.getValues(), type, places.size(),
+                      [&](Cell cell) { listed.try_emplace(*place++, cell); }))
+      return false;
+    for (uint64_t at = 0; at < count; ++at)
+      put(listed.lookup(at));
+    return true;
+  }
   auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
   if (dense && !dense.getElementType().isIntOrIndexOrFloat())
     return false;

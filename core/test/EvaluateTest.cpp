@@ -147,6 +147,16 @@ TEST(Evaluate, RefusesOnlyWhatItReaches) {
             "unsupported at func.call");
 }
 
+TEST(Evaluate, ReadsSparseAndResourceConstants) {
+  EXPECT_EQ(
+      run(R"(%s = arith.constant sparse<[[2], [0]], [7, 5]> : vector<3xi16>
+    %r = arith.constant dense_resource<blob> : vector<2xi16>
+    vector.print %s : vector<3xi16>
+    vector.print %r : vector<2xi16>)",
+          R"({-# dialect_resources: {builtin: {blob: "0x020000000201FFFF"}} #-})"),
+      "( 5, 0, 7 );( 258, -1 );");
+}
+
 TEST(Evaluate, StopsAtItsBudgets) {
   EXPECT_EQ(run("cf.br ^a\n^a: cf.br ^a\n^b:", "", {1000}),
             "budget at func.func");

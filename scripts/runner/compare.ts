@@ -1,4 +1,4 @@
-// Runs a program natively, and in the evaluator both as it is written and lowered.
+// Runs a program natively, and in the evaluator as it is written, halfway and lowered.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Engine } from "#client";
@@ -80,21 +80,26 @@ async function judge(
   return { kind: "agrees", detail: output.includes("undefined") ? "some output is undefined" : "" };
 }
 
-/** Nothing if the native tools fail, as they do on purpose in the tests of failures. */
+/** A verdict on each form, or nothing if the native tools fail. */
 export async function compare(
   engine: Engine,
   native: Native,
   program: Program,
-): Promise<Record<"written" | "lowered", Verdict> | undefined> {
-  let lowered: string | undefined = program.text;
-  for (const args of program.stages) lowered &&= runTool(native, "mlir-opt", args, lowered);
-  if (!lowered) return undefined;
+): Promise<Record<string, Verdict> | undefined> {
+  const forms: Record<string, string> = { written: program.text };
+  let lowered = program.text;
+  for (const [at, args] of program.stages.entries()) {
+    const next = runTool(native, "mlir-opt", args, lowered);
+    if (next === undefined) return undefined;
+    if (at === 1) forms.halfway = lowered;
+    lowered = next;
+  }
   const libraries = LIBRARIES.map((name) => join(native.libraries, `libmlir_${name}.so.22.1`));
   const args = ["-e", program.entry, ...program.runner, `-shared-libs=${libraries}`];
   const output = runTool(native, "mlir-runner", args, lowered);
   if (output === undefined) return undefined;
-  return {
-    written: await judge(engine, program, program.text, output),
-    lowered: await judge(engine, program, lowered, output),
-  };
+  const verdicts: Record<string, Verdict> = {};
+  for (const [form, text] of Object.entries({ ...forms, lowered }))
+    verdicts[form] = await judge(engine, program, text, output);
+  return verdicts;
 }

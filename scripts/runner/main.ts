@@ -35,14 +35,13 @@ const native = { tools: process.env.MLIR_NATIVE_TOOLS ?? "", libraries: options.
 
 /** In a strict group, every program must run on both sides and agree in full. */
 async function runGroup(title: string, programs: Program[], isStrict: boolean): Promise<void> {
-  const counts: Record<string, Record<string, number>> = { written: {}, lowered: {} };
+  const counts: Record<string, Record<string, number>> = {};
   for (const program of programs) {
-    const verdicts = await compare(engine, native, program);
-    for (const form of ["written", "lowered"] as const) {
-      const isChanged = form === "written" && CHANGED_BY_PASSES.test(program.name);
-      const { kind, detail } = isChanged
-        ? { kind: "changed by its passes", detail: "" }
-        : (verdicts?.[form] ?? { kind: "fails natively", detail: "" });
+    const verdicts = (await compare(engine, native, program)) ?? {
+      native: { kind: "fails", detail: "" },
+    };
+    for (const [form, { kind, detail }] of Object.entries(verdicts)) {
+      if (form === "written" && CHANGED_BY_PASSES.test(program.name)) continue;
       counts[form] = { ...counts[form], [kind]: (counts[form]?.[kind] ?? 0) + 1 };
       const isClean = kind === "agrees" && !detail;
       if (!isClean) console.log(`${program.name}, ${form}: ${kind}${detail && `: ${detail}`}`);

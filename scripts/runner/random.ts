@@ -1,3 +1,4 @@
+import { LOOP_PARTS } from "./loops.ts";
 import type { Program } from "./program.ts";
 import { SCALAR_PARTS } from "./scalars.ts";
 import { SHAPED_PARTS } from "./shapes.ts";
@@ -8,6 +9,7 @@ const LOWERING = [
   "--one-shot-bufferize",
   "--convert-linalg-to-loops",
   "--lower-vector-mask",
+  "--lower-vector-multi-reduction",
   "--convert-vector-to-scf",
   "--expand-strided-metadata",
   "--affine-expand-index-ops",
@@ -23,12 +25,15 @@ const LOWERING = [
 export function randomProgram(seed: number): Program {
   const writer = new Writer(`${seed}`);
   for (let part = 0; part < PARTS_PER_PROGRAM; part++)
-    writer.pick([...SCALAR_PARTS, ...SHAPED_PARTS])(writer);
+    writer.pick([...SCALAR_PARTS, ...SHAPED_PARTS, ...LOOP_PARTS])(writer);
   const text = ["func.func @main() {", ...writer.lines, "return", "}", ""].join("\n");
+  const cut = writer.between(1, LOWERING.length - 2);
+  // In the custom form, a vector.print with no operand takes the next op's result for one.
+  const stages = [[...LOWERING.slice(0, cut), "--mlir-print-op-generic"], LOWERING.slice(cut)];
   return {
     name: `seed ${seed}`,
     text,
-    stages: [LOWERING],
+    stages,
     entry: "main",
     runner: ["-entry-point-result=void"],
   };

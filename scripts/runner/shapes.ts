@@ -17,7 +17,7 @@ function kindOf(w: Writer, element: string): string {
   );
 }
 
-function printTensor(w: Writer, name: string, shape: number[], element: string): void {
+export function printTensor(w: Writer, name: string, shape: number[], element: string): void {
   const vector = shaped("vector", shape, element);
   const origin = shape.map(() => w.constant(0));
   w.show(
@@ -85,6 +85,15 @@ function reductions(w: Writer): void {
     operand([0, 1]),
   ];
   w.show(`vector.outerproduct ${row}, ${column}, ${sum} : ${rowType}, ${columnType}`, sumType);
+  const dim = w.between(0, 2);
+  const [[cube, cubeType], [face, faceType]] = [
+    operand([0, 1, 2]),
+    operand(range(3).toSpliced(dim, 1)),
+  ];
+  w.show(
+    `vector.multi_reduction <${kindOf(w, element)}>, ${cube}, ${face} [${dim}] : ${cubeType} to ${faceType}`,
+    faceType,
+  );
   const mask = w.dense("vector", sizes.slice(0, 1), "i1");
   const reduce = `vector.reduction <${kindOf(w, element)}>, ${row}, ${w.constant(element.startsWith("f") ? "2.0" : 2, element)} : ${rowType} into ${element}`;
   w.show(reduce, element);
