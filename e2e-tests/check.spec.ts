@@ -19,7 +19,9 @@ test("a miscompile is blamed, run, shared and repaired", async ({ explorer, page
   await expect(explorer.selectedStep).toContainText("loop.peel");
   await expect(explorer.messages).toContainText("Changes what it computes");
   await expect(page.getByRole("table", { name: "Input" })).toContainText("%arg1: index0");
-  await expect(page.getByRole("table", { name: "Both values" })).toContainText("result 00");
+  await expect(page.getByRole("table", { name: "Both values" })).toContainText(
+    "Original, result 00",
+  );
   await expectAccessible(explorer);
   expect(await explorer.download("Export and compare", "reproducer")).toContain(
     "%arg1 = 0 : index",

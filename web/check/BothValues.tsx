@@ -21,38 +21,34 @@ export function BothValues({ mismatch, later }: { mismatch: Mismatch; later: str
       </p>
     );
   return (
-    <table className="both-values" aria-label="Both values">
-      <thead>
-        <tr>
-          <td />
-          <th>Original</th>
-          <th>{later}</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr>
-          <th scope="row">{what}</th>
-          <td>
-            <code>{expected}</code>
-          </td>
-          <td>
-            <code className="tone-error">{actual}</code>
-          </td>
-        </tr>
-        {whole && (
-          <tr>
-            <th scope="row">
-              {total > 1 ? `${formatCount(count)} of ${formatCount(total)} differ` : "printed"}
-            </th>
-            <td>
-              <ValueText text={whole.expected} />
-            </td>
-            <td>
-              <ValueText text={whole.actual} />
-            </td>
-          </tr>
-        )}
-      </tbody>
-    </table>
+    <>
+      {whole && (
+        <p>
+          <code>{what}</code> is <code className="tone-error">{actual}</code>, not{" "}
+          <code>{expected}</code>.
+          {total > 1 && (
+            <span className="muted">
+              {" "}
+              {formatCount(count)} of {formatCount(total)} elements differ.
+            </span>
+          )}
+        </p>
+      )}
+      <table aria-label="Both values">
+        <tbody>
+          {[
+            ["Original", whole?.expected ?? expected],
+            [later, whole?.actual ?? actual],
+          ].map(([label, text = ""]) => (
+            <tr key={label}>
+              <th scope="row">{whole ? label : `${label}, ${what}`}</th>
+              <td>
+                <ValueText text={text} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
   );
 }

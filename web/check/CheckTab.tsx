@@ -72,7 +72,11 @@ function FunctionRow({
     <div className="function-verdict" data-function={item.function}>
       <VerdictIcon kind={item.verdict} />
       <div>
-        {item.function && <code>@{item.function} </code>}
+        {item.function && (
+          <>
+            <code>@{item.function}</code>:{" "}
+          </>
+        )}
         {verdictLabel(item.verdict)}
         {item.verdict === "same" && ` on ${plural(item.inputs, "input")}`}
         {item.difference && (
@@ -81,9 +85,12 @@ function FunctionRow({
             after <StepLink run={run} id={item.difference.step} />
           </>
         )}
-        {here && here.inputs > 0 && here.step !== item.difference?.step && (
-          <span className="muted"> · after the selected step, same on {here.inputs}</span>
-        )}
+        {here &&
+          here.inputs > 0 &&
+          item.verdict !== "differs" &&
+          (item.verdict !== "same" || here.inputs < item.inputs) && (
+            <span className="muted"> · after the selected step, same on {here.inputs}</span>
+          )}
         <Caveats run={run} item={item} />
       </div>
     </div>

@@ -69,7 +69,7 @@ export function DifferenceView({ run, name, difference }: Props) {
           </tbody>
         </table>
       )}
-      <BothValues mismatch={difference} later="After the step" />
+      <BothValues mismatch={difference} later="After" />
     </>
   );
 }
