@@ -1,5 +1,6 @@
 // Every flag, pass and pipeline that is registered, for completion.
 
+#include "Engine.h"
 #include "support/Command.h"
 #include "upstream/Private.h"
 
@@ -49,6 +50,7 @@ static json::Value anchorOf(const PassInfo &info) {
 }
 
 static const Command flags("flags", [](const Request &request) {
+  initialize();
   json::Array passes;
   json::Array others;
   for (const auto &[name, option] : llvm::cl::getRegisteredOptions()) {

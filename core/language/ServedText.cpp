@@ -98,36 +98,9 @@ std::vector<lsp::Range> ServedText::definition(lsp::Position position) {
   return rangesOf(locations);
 }
 
-/// Upstream finds a symbol's uses from one of them, and not from its name in
-/// the op that defines it.
-std::optional<size_t> ServedText::useOfSymbolAt(size_t offset) {
-  StringRef all = content;
-  size_t sigil = all.take_front(offset + 1).rfind('@');
-  if (sigil == StringRef::npos)
-    return std::nullopt;
-  StringRef symbol = all.substr(
-      sigil, 1 + all.substr(sigil + 1).take_while(isNameCharacter).size());
-  if (offset > sigil + symbol.size())
-    return std::nullopt;
-  int line = inBytes(sigil).line;
-  for (size_t at = all.find(symbol); at != StringRef::npos;
-       at = all.find(symbol, at + 1)) {
-    if (isNameCharacter(content[at + symbol.size()]))
-      continue;
-    std::vector<lsp::Range> defined = definition(positionOf(text, at));
-    if (!defined.empty() && defined.front().start.line == line)
-      return at;
-  }
-  return std::nullopt;
-}
-
 std::vector<lsp::Range> ServedText::references(lsp::Position position) {
-  size_t offset = offsetOf(text, position);
   std::vector<lsp::Location> locations;
-  server.findReferencesOf(uri, inBytes(offset), locations);
-  if (locations.empty())
-    if (std::optional<size_t> use = useOfSymbolAt(offset))
-      server.findReferencesOf(uri, inBytes(*use), locations);
+  server.findReferencesOf(uri, inBytes(offsetOf(text, position)), locations);
   return rangesOf(locations);
 }
 

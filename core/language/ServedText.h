@@ -27,7 +27,6 @@ private:
   lsp::Range inUnits(lsp::Range range) const;
   std::vector<lsp::Range>
   rangesOf(llvm::ArrayRef<lsp::Location> locations) const;
-  std::optional<size_t> useOfSymbolAt(size_t offset);
 
   std::string content;
   Text text;

@@ -109,7 +109,7 @@ void spaceLike(ArrayRef<Token *> tokens, StringRef printed) {
     size_t next = unmatched;
     if (left != unmatched && (right == left + 1 || isSeparator(tokens[i - 1])))
       next = left + 1;
-    else if (isSeparator(tokens[i]))
+    else if (isSeparator(tokens[i]) || tokens[i]->text == "{")
       next = right;
     if (next > 0 && next < model.size())
       tokens[i]->spaced =

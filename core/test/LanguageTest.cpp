@@ -116,7 +116,7 @@ func.func @f() {
   call @g() : () -> ()
   return
 })")),
-              ElementsAre("4:7-9"));
+              ElementsAre("1:18-20", "4:7-9"));
 }
 
 TEST(Language, CompletesInTheMiddleOfAName) {
@@ -208,8 +208,12 @@ TEST(Format, LeavesAloneWhatDoesNotParse) {
 }
 
 TEST(Format, KeepsTheSpacesOfAnOpaqueType) {
-  EXPECT_EQ(formatted(R"(%0="a.b"():()->!a.t<1,2 ,  3>)"),
-            R"(%0 = "a.b"() : () -> !a.t<1,2 ,  3>)");
+  EXPECT_EQ(formatted(R"(%0="a.b"():()->!a.t<1,2 , 3>)"),
+            R"(%0 = "a.b"() : () -> !a.t<1,2 , 3>)");
+  Node refused = ask("mlir/format", R"(%0="a.b"():()->!a.t<1,  2>)");
+  EXPECT_THAT(refused["edits"].items(), IsEmpty());
+  EXPECT_THAT(refused["skipped"].each("reason"),
+              ElementsAre(HasSubstr("meaning")));
 }
 
 TEST(Language, ListsPassesWithTheirOptions) {
