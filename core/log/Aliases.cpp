@@ -48,6 +48,12 @@ static StringRef firstTerm(StringRef text) {
   return text.take_front(end);
 }
 
+/// Whether a location after this text is inside `loc(...)`, not an attribute.
+static bool endsInLocation(StringRef text) {
+  return text.ends_with("(") || text.ends_with("[") || text.ends_with(", ") ||
+         text.ends_with(" at ");
+}
+
 StringRef opOf(StringRef dump) {
   while (isAliasDefinition(dump))
     dump = dump.split('\n').second;
@@ -70,10 +76,10 @@ Aliases::Aliases(StringRef dump)
       StringRef line;
       std::tie(line, rest) = rest.split('\n');
       auto [name, value] = line.rtrim().split(" = ");
-      // A location's alias stands for what is inside `loc(...)`.
-      if (value.consume_front("loc("))
-        value.consume_back(")");
-      aliases.push_back({line, name, expand(value)});
+      std::string spelled = expand(value);
+      StringRef inner = spelled;
+      bool isLocation = inner.consume_front("loc(") && inner.consume_back(")");
+      aliases.push_back({line, name, inner.str(), isLocation});
       byName[name] = aliases.size() - 1;
     }
     resources = rest;
@@ -90,11 +96,17 @@ std::string Aliases::expand(StringRef text) {
     result += text.take_front(at);
     text = text.substr(at + token.size());
     auto found = byName.find(token);
-    if (found != byName.end() && aliases[found->second].value.size() < budget) {
-      token = aliases[found->second].value;
-      budget -= token.size();
+    const Alias *alias =
+        found == byName.end() ? nullptr : &aliases[found->second];
+    if (!alias || alias->value.size() >= budget) {
+      result += token;
+      continue;
     }
-    result += token;
+    budget -= alias->value.size();
+    if (alias->isLocation && !endsInLocation(result))
+      result += "loc(" + alias->value + ")";
+    else
+      result += alias->value;
   }
   return result += text;
 }
@@ -105,9 +117,8 @@ std::string Aliases::abbreviate(StringRef spelled) const {
   StringMap<size_t> byValue;
   StringSet<> starts;
   for (auto [index, alias] : enumerate(aliases)) {
-    bool isLocation =
-        alias.line.substr(alias.name.size()).starts_with(" = loc(");
-    std::string term = isLocation ? "loc(" + alias.value + ")" : alias.value;
+    std::string term =
+        alias.isLocation ? "loc(" + alias.value + ")" : alias.value;
     byValue[term] = index;
     if (!term.empty())
       starts.insert(firstToken(term));
@@ -119,7 +130,7 @@ std::string Aliases::abbreviate(StringRef spelled) const {
     StringRef token = firstToken(spelled);
     StringRef term = starts.contains(token) ? firstTerm(spelled) : "";
     auto found = term.empty() ? byValue.end() : byValue.find(term);
-    bool isLocation = token == "loc";
+    bool isLocation = token == "loc" && !StringRef(body).ends_with("= ");
     // Only an op's own location, which ends its line, is printed as an alias.
     if (found == byValue.end() ||
         (isLocation && !spelled.substr(term.size()).starts_with("\n"))) {

@@ -28,7 +28,9 @@ private:
   struct Alias {
     llvm::StringRef line;
     llvm::StringRef name;
+    /// For a location, what is inside `loc(...)`.
     std::string value;
+    bool isLocation;
   };
 
   std::string expand(llvm::StringRef text);

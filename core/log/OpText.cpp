@@ -69,6 +69,7 @@ std::vector<Member> membersOf(StringRef op) {
            (line.consume_front("  ") && !line.empty() &&
             StringRef(" }^)]\n").contains(line.front()));
   };
+  bool isModule = identify(op).op == "builtin.module";
   std::vector<Member> members;
   for (size_t start = nextLine(0), end = 0; start < op.size(); start = end) {
     size_t second = nextLine(start);
@@ -78,36 +79,58 @@ std::vector<Member> membersOf(StringRef op) {
     if (!lines.starts_with("  "))
       continue;
     Identity identity = identify(lines);
-    if (identity.isFunction() || (!identity.op.empty() && end != second))
+    bool hasBody = !identity.op.empty() && end != second;
+    bool isNamed = !identity.symbol.empty();
+    // Elsewhere, an op of one line with a symbol is more likely to be a call.
+    if (isModule ? hasBody || isNamed
+                 : identity.isFunction() || identity.isModule() ||
+                       (hasBody && isNamed))
       members.push_back({std::move(identity), lines});
   }
   return members;
 }
 
-static std::string renumbered(StringRef op) {
-  std::string text;
-  StringMap<size_t> numbers;
-  for (StringRef line : split(op, '\n')) {
-    if (line.contains("sym_name = "))
-      numbers.clear();
-    while (!line.empty()) {
-      auto [plain, rest] = line.split('%');
-      text += plain;
-      StringRef name = rest.take_while(isAlnum);
-      if (plain.size() < line.size()) {
-        size_t number = numbers.try_emplace(name, numbers.size()).first->second;
-        bool isInString = plain.count('"') % 2 != 0;
-        text += "%" + (isInString ? name.str() : utostr(number));
-      }
-      line = rest.substr(name.size());
-    }
-    text += '\n';
-  }
-  return text;
+/// Takes `#dialect.name` off a text if the other has only the `<` after that.
+static bool dropQualifier(StringRef &text, StringRef other) {
+  StringRef rest = text.substr(1).drop_while(isNameCharacter);
+  if (!StringRef("#!").contains(text.front()) || !rest.starts_with("<") ||
+      !other.starts_with("<"))
+    return false;
+  text = rest;
+  return true;
 }
 
-bool isSameButForNumbers(StringRef a, StringRef b) {
-  return a == b || (a.starts_with("\"") && renumbered(a) == renumbered(b));
+bool isSameOp(StringRef a, StringRef b) {
+  if (a == b)
+    return true;
+  StringMap<StringRef> inB;
+  StringMap<StringRef> inA;
+  bool isInString = false;
+  while (!a.empty() && !b.empty()) {
+    char c = a.front();
+    if (c != b.front()) {
+      if (isInString || (!dropQualifier(a, b) && !dropQualifier(b, a)))
+        return false;
+      continue;
+    }
+    a = a.drop_front();
+    b = b.drop_front();
+    if (c == '"' || c == '\n')
+      isInString = c == '"' && !isInString;
+    if (c == '%' && !isInString) {
+      StringRef nameA = a.take_while(isNameCharacter);
+      StringRef nameB = b.take_while(isNameCharacter);
+      if (inB.try_emplace(nameA, nameB).first->second != nameB ||
+          inA.try_emplace(nameB, nameA).first->second != nameA)
+        return false;
+      a = a.substr(nameA.size());
+      b = b.substr(nameB.size());
+    } else if (c == '\n' && opNameOf(a.ltrim(' ')).ends_with("func")) {
+      inA.clear();
+      inB.clear();
+    }
+  }
+  return a.empty() && b.empty();
 }
 
 template <typename Write>

@@ -18,6 +18,7 @@ struct Identity {
   /// What stays the same when a pass converts the op to another dialect.
   llvm::StringRef name() const { return symbol.empty() ? op : symbol; }
   bool isFunction() const { return llvm::StringRef(op).ends_with("func"); }
+  bool isModule() const { return llvm::StringRef(op).ends_with("module"); }
 };
 
 /// An op directly inside another, on which a pass may run.
@@ -37,9 +38,9 @@ Identity identify(llvm::StringRef op);
 
 std::vector<Member> membersOf(llvm::StringRef op);
 
-/// Generic form numbers the values of a whole dump in one series, so a function
-/// has other numbers in its module's dump than in its own.
-bool isSameButForNumbers(llvm::StringRef a, llvm::StringRef b);
+/// Printed alone, an op may have other value numbers than in its module's dump,
+/// and attributes without their dialect where that has aliases.
+bool isSameOp(llvm::StringRef a, llvm::StringRef b);
 
 /// By one level.
 std::string indented(llvm::StringRef lines);

@@ -192,7 +192,7 @@ size_t Reader::store(StringRef text) {
 
 size_t Reader::storeLike(StringRef spelled, const Unit &model) {
   Aliases aliases(model.text);
-  if (isSameButForNumbers(spelled, aliases.spelledOut()))
+  if (isSameOp(spelled, aliases.spelledOut()))
     return store(model.text);
   return store(aliases.abbreviate(spelled));
 }

@@ -109,6 +109,34 @@ test("a module's first dump is compared with its functions' last", async () => {
   expect(log.steps.at(-1)?.diagnostics[0]?.message).toContain("only some of the ops");
 });
 
+test("what is printed otherwise in a function's dump than in its module's is no change", async () => {
+  const input = `
+    %top = arith.addi %one, %one : i32
+    %one = arith.constant 1 : i32
+    func.func @numbered(%a: i32) -> i32 { %b = arith.addi %a, %a : i32  return %b : i32 }
+    func.func private @located() attributes {my.place = loc(callsite("f" at "a.c":1:2))}
+    #rows = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
+    func.func @stripped(%t: tensor<4xf32, #rows>, %i: index) -> index {
+      %j = sparse_tensor.crd_translate dim_to_lvl [%i] as #rows : index
+      return %j : index
+    }`;
+  const pipeline = "--pass-pipeline=builtin.module(topological-sort,func.func(cse),sroa)";
+  const { steps } = await read(nativeLog([pipeline, AFTER], input));
+  expect(steps.slice(1).map((step) => step.gap ?? step.changed)).toEqual([
+    false,
+    false,
+    false,
+    false,
+  ]);
+});
+
+test("operands that swap places are a change", async () => {
+  const f = (operands: string) => `func.func @f(%a: i1, %b: i1) {\n  my.sub ${operands}\n}`;
+  const module = `module {\n${f("%a, %b").replace(/^/gm, "  ")}\n}\n`;
+  const { steps } = await read(dump("After", "a", module) + dump("After", "b", f("%b, %a")));
+  expect(steps[1]?.changed).toBe(true);
+});
+
 test("namesakes in different modules are told apart", async () => {
   const inner = (n: number) => `module { func.func @f() -> i${n} {
     %a = arith.constant 1 : i${n}  %b = arith.addi %a, %a : i${n}  return %b : i${n} }
