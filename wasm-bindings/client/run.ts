@@ -71,7 +71,7 @@ export class DocumentRun extends Run {
         documentJob("run", document),
         (event) => {
           this.record(event);
-          clearTimeout(this.#watchdog);
+          if (this.#watchdog !== undefined) clearTimeout(this.#watchdog);
           if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
           this.notify();
         },

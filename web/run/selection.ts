@@ -38,8 +38,8 @@ function resolve(current: Current, chosen: State["chosen"]): Step | undefined {
   if (chosen === "run") return undefined;
   const { run } = current;
   if (chosen) {
-    const namesakes = run.steps.filter((step) => step.name === chosen.name);
-    const found = namesakes[chosen.nth ?? 0];
+    let earlier = chosen.nth ?? 0;
+    const found = run.steps.find((step) => step.name === chosen.name && earlier-- === 0);
     if (found) return found;
     // A run that fails early is better explained by its failure than by whatever has that id.
     if (chosen.name === undefined || run.outcome === "ok") {
