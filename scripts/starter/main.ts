@@ -3,7 +3,9 @@
 //
 // Usage: main.ts ENGINE.wasm EXAMPLE.mlir STARTER.wasm
 import { readFileSync, writeFileSync } from "node:fs";
+import { askAll, documentJob } from "#client/ask.ts";
 import { Engine } from "#client/engine.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "#client/limits.ts";
 import { serve } from "#client/worker/serve.ts";
 import { parseExample } from "../../examples/parse.ts";
 import { codeOffset, encodeNumber, mapBodies } from "./bodies.ts";
@@ -36,13 +38,21 @@ const engine = new Engine({
 });
 
 // What the page asks before the user does anything, and as they walk the steps.
-const run = engine.run(parseExample(examplePath, readFileSync(examplePath, "utf8")).document);
+const { document } = parseExample(examplePath, readFileSync(examplePath, "utf8"));
+const run = engine.run(document);
 await run.finished;
 if (run.outcome !== "ok") throw new Error(`${examplePath}: ${run.diagnostics[0]?.message}`);
-const points = run.steps.flatMap(({ id }) =>
+const around = run.steps.map(({ id }) =>
   (["before", "after"] as const).map((side) => ({ step: id, side })),
 );
-await run.replays.texts(points, { urgent: true });
+const points = around.flat();
+// Containers grow by other functions when a job is of another size, and the client's cache would
+// hide most of these jobs.
+for (const asked of [points, ...around, ...points.map((point) => [point])])
+  for (const verified of [true, false]) {
+    const job = documentJob("texts", document, { points: asked, until: asked.at(-1), verified });
+    await askAll(engine.lane("steps"), job, { timeoutSeconds: DEFAULT_TIMEOUT_SECONDS });
+  }
 await run.replays.survey(() => {});
 for (const point of points) await run.replays.details(point);
 engine.dispose();

@@ -26,9 +26,10 @@ test("the starter runs the opening example by itself", async () => {
   const offline = () => Promise.reject(new Error("offline"));
   const run = await runOn(withStarter(offline), document.flags);
   expect(run.output).toBe((await runOn(nodePlatform, document.flags)).output);
-  expect(await run.replays.texts([{ step: 3, side: "after" }])).toEqual([
-    expect.stringContaining("scf.for"),
-  ]);
+  const [input] = await run.replays.texts([{ step: 0, side: "before" }]);
+  expect(input).not.toContain("scf.for");
+  const around = ["before", "after"].map((side) => ({ step: 3, side }));
+  expect(await run.replays.texts(around)).toEqual([input, expect.stringContaining("scf.for")]);
 });
 
 test("a run that outgrows the starter goes on with the whole engine, unnoticed", async () => {
