@@ -30,7 +30,7 @@ Indices emitMap(Compiler &compiler, AffineMap map, ValueRange operands) {
   return results;
 }
 
-enum class Extreme { Least, Greatest };
+enum class Extreme : uint8_t { Least, Greatest };
 
 const Cell *emitExtreme(Compiler &compiler, Extreme extreme, AffineMap map,
                         ValueRange operands) {
@@ -141,51 +141,66 @@ void compileAffineParallel(Compiler &compiler, AffineParallelOp op) {
   });
 }
 
-/// All but the outermost element, which is only a promise.
-Indices innerBasis(Compiler &compiler, ArrayRef<OpFoldResult> basis,
-                   size_t rank) {
-  return compiler.indices(basis.take_back(rank - 1));
+/// The basis may leave out the outermost size.
+bool readBasis(Machine &machine, const Indices &basis, size_t rank,
+               Sizes &sizes) {
+  if (!basis.read(machine, sizes))
+    return false;
+
+  if (sizes.size() < rank)
+    sizes.insert(sizes.begin(), ShapedType::kDynamic);
+  return true;
+}
+
+bool requireWithin(Machine &machine, Cell index, int64_t size) {
+  return index.undefined || ShapedType::isDynamic(size) ||
+         index.bits < static_cast<uint64_t>(size) ||
+         machine.fail(Fault::InvalidOperand, "an index is outside the basis");
 }
 
 void compileDelinearize(Compiler &compiler, AffineDelinearizeIndexOp op) {
-  compiler.emit([basis = innerBasis(compiler, op.getMixedBasis(),
-                                    op.getNumResults()),
+  compiler.emit([basis = compiler.indices(op.getMixedBasis()),
                  linear = compiler.use(op.getLinearIndex()),
                  out = compiler.define(op.getResults())](Machine &machine) {
     Sizes sizes;
-    if (!basis.read(machine, sizes))
+    if (!readBasis(machine, basis, out.size(), sizes))
       return false;
+    if (llvm::any_of(llvm::drop_begin(sizes),
+                     [](int64_t size) { return size <= 0; }))
+      return machine.fail(Fault::InvalidOperand, "the basis is not positive");
     int64_t rest = linear->index();
-    for (size_t dim = sizes.size(); dim > 0; --dim) {
-      int64_t size = sizes[dim - 1];
-      if (size <= 0)
-        return machine.fail(Fault::InvalidOperand, "the basis is not positive");
-      *out[dim] = {static_cast<uint64_t>(llvm::mod(rest, size)),
+    for (size_t dim = out.size(); dim-- > 1;) {
+      *out[dim] = {static_cast<uint64_t>(llvm::mod(rest, sizes[dim])),
                    linear->undefined};
-      rest = llvm::divideFloorSigned(rest, size);
+      rest = llvm::divideFloorSigned(rest, sizes[dim]);
     }
     *out.front() = {static_cast<uint64_t>(rest), linear->undefined};
-    return true;
+    return requireWithin(machine, *out.front(), sizes.front());
   });
 }
 
 void compileLinearize(Compiler &compiler, AffineLinearizeIndexOp op) {
-  Indices index = compiler.indices(op.getMultiIndex());
-  if (index.cells.empty())
-    return compiler.alias(op, compiler.constant({0}));
-  compiler.emit([index, out = compiler.define(op),
-                 basis = innerBasis(compiler, op.getMixedBasis(),
-                                    index.cells.size())](Machine &) {
-    Cell sum = *index.cells.front();
-    for (auto [at, size] :
-         llvm::zip(llvm::drop_begin(index.cells), basis.cells)) {
+  compiler.emit([index = compiler.indices(op.getMultiIndex()),
+                 basis = compiler.indices(op.getMixedBasis()),
+                 isDisjoint = op.getDisjoint(),
+                 out = compiler.define(op)](Machine &machine) {
+    Sizes sizes;
+    if (!readBasis(machine, basis, index.cells.size(), sizes))
+      return false;
+    Cell sum;
+    for (auto [dim, at, size] : llvm::enumerate(index.cells, sizes)) {
+      // The outermost may be negative, and an empty buffer still has an origin.
+      bool isFree = (dim == 0 && at->index() < 0) || at->bits == 0;
+      if (isDisjoint && !isFree && !requireWithin(machine, *at, size))
+        return false;
       int64_t next = 0;
-      bool overflows = llvm::MulOverflow(sum.index(), size->index(), next) ||
+      bool overflows = llvm::MulOverflow(sum.index(), size, next) ||
                        llvm::AddOverflow(next, at->index(), next);
       sum = {static_cast<uint64_t>(next),
-             sum.undefined | at->undefined | size->undefined | overflows};
+             sum.undefined | at->undefined | overflows};
     }
     *out = sum;
+    return true;
   });
 }
 

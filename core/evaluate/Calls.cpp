@@ -21,10 +21,9 @@ public:
 
   bool call(Machine &machine, Operation *callee) {
     // A recursive call through a pointer may link this site to another callee.
-    std::shared_ptr<Link> held = link;
-    if ((!held || held->callee != callee) && !(held = connect(machine, callee)))
-      return false;
-    if (!machine.call(*held->function, held->pass, held->collect))
+    std::shared_ptr<Link> held =
+        link && link->callee == callee ? link : connect(machine, callee);
+    if (!held || !machine.call(*held->function, held->pass, held->collect))
       return false;
     deliver.run();
     return true;

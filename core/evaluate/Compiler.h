@@ -151,7 +151,7 @@ void addVectorReductions(Handlers &handlers);
 void addVectorShuffles(Handlers &handlers);
 
 template <typename T>
-std::string textOf(T printable) {
+std::string textOf(const T &printable) {
   std::string text;
   llvm::raw_string_ostream(text) << printable;
   return text;

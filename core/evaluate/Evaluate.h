@@ -50,10 +50,10 @@ struct Printed {
   bool incidental = false;
 };
 
-enum class Status { Returned, Undefined, Unsupported, OverBudget };
+enum class Status : uint8_t { Returned, Undefined, Unsupported, OverBudget };
 
 /// The kinds of undefined behaviour.
-enum class Fault {
+enum class Fault : uint8_t {
   None,
   OutOfBounds,
   UseAfterFree,

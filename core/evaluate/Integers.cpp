@@ -98,7 +98,7 @@ Int multiply(const Int &a, const Int &b, Lane &lane) {
   return a * b;
 }
 
-enum class Part { Quotient, Floor, Ceiling, Remainder };
+enum class Part : uint8_t { Quotient, Floor, Ceiling, Remainder };
 
 template <bool IsSigned, Part Wanted, typename Int>
 Int divide(const Int &a, const Int &b, Lane &lane) {

@@ -5,7 +5,7 @@
 namespace explorer::evaluate {
 
 /// What an op promises. Where that is not so, its result is poison.
-enum Promise : unsigned {
+enum Promise : uint8_t {
   NoSignedWrap = 1,
   NoUnsignedWrap = 2,
   Exact = 4,

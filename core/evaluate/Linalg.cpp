@@ -29,10 +29,10 @@ void compileSoftmax(Compiler &compiler, linalg::SoftmaxOp op) {
   std::array<std::unique_ptr<Kernel>, 5> kernels;
   for (auto [kernel, name] :
        llvm::zip(kernels, std::array{"maxnum", "fsub", "exp", "fadd", "fdiv"}))
-    if (!isa<FloatType>(type) ||
-        type != op.getOutputOperandType().getElementType() ||
-        !(kernel = makeKernel(name, {type, type}, type)))
-      return compiler.refuse("a softmax of " + textOf(type));
+    kernel = makeKernel(name, {type, type}, type);
+  if (!kernels.front() || !isa<FloatType>(type) ||
+      type != op.getOutputOperandType().getElementType())
+    return compiler.refuse("a softmax of " + textOf(type));
   compiler.emit([kernels = std::move(kernels), dim = op.getDimension(),
                  input = Shaped(compiler, op.getInput()),
                  output = Shaped(compiler, op.getOutput(), op.getOperation())](

@@ -125,9 +125,9 @@ void compileMatrixTranspose(Compiler &compiler, Operation *op) {
   if (rows * columns != in.size ||
       compiler.layoutOf(op->getResult(0).getType()).cells != in.size)
     return compiler.refuse("a matrix of another size than its vector");
-  std::vector<const Cell *> sources;
+  std::vector<const Cell *> sources(in.size);
   for (size_t lane = 0; lane < in.size; ++lane)
-    sources.push_back(&in[lane % columns * rows + lane / columns]);
+    sources[lane] = &in[lane % columns * rows + lane / columns];
   compiler.gather(op->getResult(0), std::move(sources));
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// `change` takes the machine and the first operand's descriptor, and turns
 /// that into the result's.
 template <typename Change>
-void emitView(Compiler &compiler, Operation *op, Change change) {
+void emitView(Compiler &compiler, Operation *op, const Change &change) {
   Value source = op->getOperand(0), result = op->getResult(0);
   compiler.emit([change, in = compiler.use(source), from = source.getType(),
                  out = compiler.define(result),
@@ -80,18 +80,21 @@ void compileMemRefExpand(Compiler &compiler, memref::ExpandShapeOp op) {
 
 void compileMemRefCollapse(Compiler &compiler, memref::CollapseShapeOp op) {
   emitView(compiler, op,
-           [groups = op.getReassociationIndices()](Machine &machine,
-                                                   Descriptor &memref) {
+           [groups = op.getReassociationIndices(),
+            known = op.getSrcType().getShape()](Machine &machine,
+                                                Descriptor &memref) {
              Sizes strides;
              bool isContiguous = true;
              for (const auto &group : groups) {
-               int64_t stride = memref.strides[group.back()], count = 1;
+               // As in a lowering, only a static size of 1 lets an outer
+               // dimension set the stride.
+               int64_t inner = group.back();
+               while (inner > group.front() && known[inner] == 1)
+                 --inner;
+               int64_t stride = memref.strides[inner], count = 1;
                for (int64_t dim : llvm::reverse(group)) {
-                 if (memref.sizes[dim] == 1)
-                   continue;
-                 if (count == 1)
-                   stride = memref.strides[dim];
-                 isContiguous &= memref.strides[dim] == times(stride, count);
+                 isContiguous &= memref.sizes[dim] == 1 ||
+                                 memref.strides[dim] == times(stride, count);
                  count = times(count, memref.sizes[dim]);
                }
                strides.push_back(stride);

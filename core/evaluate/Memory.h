@@ -35,7 +35,7 @@ using StorageRef = llvm::IntrusiveRefCntPtr<Storage>;
 /// The two may overlap.
 void copyBytes(Bytes from, Bytes to, uint64_t count);
 
-enum class Access { Read, Write };
+enum class Access : uint8_t { Read, Write };
 
 /// The high bits of an address number its allocation, and no number is used
 /// twice. So a pointer keeps its origin through any arithmetic on integers, and

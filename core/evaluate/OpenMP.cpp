@@ -78,10 +78,11 @@ private:
                   Register own) {
     if (!recipe)
       return compiler.refuse("a privatizer that is not defined");
-    Variable variable{nullptr, compiler.use(value), own};
-    if (own.tensor ||
-        (isa<LLVM::LLVMPointerType>(value.getType()) &&
-         !(variable.layout = compiler.machine.layouts.find(recipe.getType()))))
+    bool isPointer = isa<LLVM::LLVMPointerType>(value.getType());
+    Variable variable{
+        isPointer ? compiler.machine.layouts.find(recipe.getType()) : nullptr,
+        compiler.use(value), own};
+    if (own.tensor || (isPointer && !variable.layout))
       return compiler.refuse("a private " + textOf(recipe.getType()));
     for (Region *region : {&recipe.getInitRegion(), &recipe.getCopyRegion()})
       if (!region->empty())
@@ -120,9 +121,11 @@ private:
     Memory &memory = machine.memory;
     const Layout *layout = variable.layout;
     llvm::fill(variable.own, poison);
-    if (layout &&
-        !(*variable.own = {memory.allocate(layout->bytes, Memory::Stack)}).bits)
-      return false;
+    if (layout) {
+      *variable.own = {memory.allocate(layout->bytes, Memory::Stack)};
+      if (!variable.own->bits)
+        return false;
+    }
     if (!variable.total.cells)
       return runAll(machine, variable.before);
     return memory.load(*variable.original, *layout, variable.total.cells) &&

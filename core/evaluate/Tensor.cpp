@@ -10,7 +10,7 @@ namespace {
 /// `change` takes the machine and the first operand's shape, and turns that
 /// into the result's. The elements stay as they are.
 template <typename Change>
-void emitReshape(Compiler &compiler, Operation *op, Change change) {
+void emitReshape(Compiler &compiler, Operation *op, const Change &change) {
   compiler.emit(
       [change, in = compiler.take(op->getOperand(0)),
        type = op->getResult(0).getType(),

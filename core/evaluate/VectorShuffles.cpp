@@ -73,7 +73,8 @@ void compileInsertStrided(Compiler &compiler, vector::InsertStridedSliceOp op) {
   forEachLane(shape, [&](ArrayRef<int64_t> index) {
     uint64_t lane =
         first + dot(index, ArrayRef(strides).take_back(shape.size()));
-    if ((isInside &= lane < sources.size()))
+    isInside &= lane < sources.size();
+    if (isInside)
       sources[lane] = next++;
   });
   if (!isInside)

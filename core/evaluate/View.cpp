@@ -28,8 +28,9 @@ bool forEachIndex(Meter &meter, ArrayRef<int64_t> shape,
   for (Sizes index(shape.size()); count > 0; --count) {
     if (!visit(index))
       return false;
-    for (size_t dim = shape.size(); dim-- > 0 && ++index[dim] == shape[dim];)
-      index[dim] = 0;
+    for (size_t dim = shape.size(); dim-- > 0; index[dim] = 0)
+      if (++index[dim] < shape[dim])
+        break;
   }
   return true;
 }

@@ -54,7 +54,7 @@ struct SliceOperands {
 /// A memref of any rank.
 struct Descriptor {
   /// The cells of a ranked memref.
-  enum Field { Allocated, Aligned, Offset, FirstSize };
+  enum Field : uint8_t { Allocated, Aligned, Offset, FirstSize };
 
   bool read(Machine &machine, const Cell *cells, bool isRanked, size_t rank);
   bool read(Machine &machine, const Cell *cells, mlir::Type type);

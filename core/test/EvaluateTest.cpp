@@ -115,6 +115,21 @@ TEST(Evaluate, ReportsFaultsOfArithmeticAndShapes) {
             "shape-mismatch at linalg.copy");
 }
 
+TEST(Evaluate, HoldsOpsToTheirPromises) {
+  EXPECT_EQ(
+      run("%i:2 = affine.delinearize_index %c4 into (2, 2) : index, index"),
+      "invalid-operand at affine.delinearize_index");
+  EXPECT_EQ(
+      run("%i = affine.linearize_index disjoint [%c0, %c4] by (4) : index"),
+      "invalid-operand at affine.linearize_index");
+  EXPECT_EQ(run(R"(%m = memref.alloc() : memref<4x4xi32>
+    %s = memref.subview %m[0, 0][4, %c1][1, 1]
+      : memref<4x4xi32> to memref<4x?xi32, strided<[4, 1]>>
+    %c = memref.collapse_shape %s [[0, 1]]
+      : memref<4x?xi32, strided<[4, 1]>> into memref<?xi32, strided<[?]>>)"),
+            "shape-mismatch at memref.collapse_shape");
+}
+
 TEST(Evaluate, TracksUndefinedValuesByElement) {
   const std::string half = R"(%e = tensor.empty() : tensor<2xi32>
     %t = tensor.insert %one into %e[%c0] : tensor<2xi32>

@@ -71,7 +71,7 @@ function affineOp(w: Writer): void {
   const results = range(name === "apply" ? 1 : 3).map(() => expression(3));
   w.show(`affine.${name} affine_map<(d0, d1) -> (${results})>(${operands})`, "index");
   const parts = w.name();
-  const basis = range(3).map(() => w.between(1, 5));
+  const basis = range(2).map(() => w.between(1, 5));
   w.lines.push(
     `${parts}:3 = affine.delinearize_index ${w.constant(w.between(0, 99))} into (${basis}) : index, index, index`,
   );
