@@ -100,11 +100,26 @@ static bool dropQualifier(StringRef &text, StringRef other) {
   return true;
 }
 
+namespace {
+/// Pairs the values of two texts, one to one.
+struct Pairing {
+  bool add(StringRef a, StringRef b) {
+    return inB.try_emplace(a, b).first->second == b &&
+           inA.try_emplace(b, a).first->second == a;
+  }
+
+  StringMap<StringRef> inA;
+  StringMap<StringRef> inB;
+};
+} // namespace
+
 bool isSameOp(StringRef a, StringRef b) {
   if (a == b)
     return true;
-  StringMap<StringRef> inB;
-  StringMap<StringRef> inA;
+  Pairing outer;
+  // Each function numbers its values afresh.
+  std::optional<Pairing> inFunction;
+  size_t functionIndent = 0;
   bool isInString = false;
   while (!a.empty() && !b.empty()) {
     char c = a.front();
@@ -120,14 +135,19 @@ bool isSameOp(StringRef a, StringRef b) {
     if (c == '%' && !isInString) {
       StringRef nameA = a.take_while(isNameCharacter);
       StringRef nameB = b.take_while(isNameCharacter);
-      if (inB.try_emplace(nameA, nameB).first->second != nameB ||
-          inA.try_emplace(nameB, nameA).first->second != nameA)
+      if (!(inFunction ? *inFunction : outer).add(nameA, nameB))
         return false;
       a = a.substr(nameA.size());
       b = b.substr(nameB.size());
-    } else if (c == '\n' && opNameOf(a.ltrim(' ')).ends_with("func")) {
-      inA.clear();
-      inB.clear();
+    } else if (c == '\n') {
+      size_t indent = a.find_first_not_of(' ');
+      if (opNameOf(a.substr(indent)).ends_with("func")) {
+        inFunction.emplace();
+        functionIndent = indent;
+      } else if (indent <= functionIndent &&
+                 !a.substr(indent).starts_with("^")) {
+        inFunction.reset();
+      }
     }
   }
   return a.empty() && b.empty();

@@ -17,7 +17,7 @@ function printFunction(id: number, version: number, indent: string, map: string)
   const ops = Array.from({ length: OPS_IN_FUNCTION }, (_, at) => {
     const rewrites = Math.floor((version + OPS_IN_FUNCTION - 1 - at) / OPS_IN_FUNCTION);
     const name = `my.op${rewrites === 0 ? 0 : rewrites + (at % 4)}`;
-    return `  %${at} = ${name} %${at === 0 ? "arg0" : at - 1} {map = ${map}} : ${type}`;
+    return `  %${at} = ${name} %${at === 0 ? "arg0" : at - 1} {id = ${id}, map = ${map}} : ${type}`;
   });
   const last = `  return %${OPS_IN_FUNCTION - 1} : ${type}`;
   return [`func.func @f${id}(%arg0: ${type}) -> ${type} {`, ...ops, last, "}"]
