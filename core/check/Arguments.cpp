@@ -55,8 +55,8 @@ static std::vector<Element> paletteOf(Fill fill, Type scalar) {
     most = 1;
   }
   for (int number = negatives ? -most : 0; number <= most; ++number)
-    if (number != 0 || fill == Fill::Bits || fill == Fill::Extreme ||
-        (fill == Fill::Random && !type))
+    // In a long product, a zero and an overflow would race to give 0 or NaN.
+    if (number != 0 || fill == Fill::Bits || (fill != Fill::Positive && !type))
       add(number);
   return palette;
 }
@@ -175,7 +175,8 @@ static Error parseRecipe(StringRef text, Datum &value) {
     if (Error error = parseNumber(last, scalar).moveInto(palette[0]))
       return error;
   } else if (fill == std::end(fillNames)) {
-    return createStringError("Expected splat, " + llvm::join(ArrayRef(fillNames), ", ") +
+    return createStringError("Expected splat, " +
+                             llvm::join(ArrayRef(fillNames), ", ") +
                              " or a list");
   } else if (last.getAsInteger(10, seed)) {
     return createStringError("The seed must be a whole number");

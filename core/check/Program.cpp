@@ -176,6 +176,10 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
     std::string name = "result " + std::to_string(index);
     std::optional<Datum> value = receive(
         evaluator, (source.isParameter ? passed : *returned)[source.index]);
+    // Until its function is lowered too, such a descriptor may be on the stack.
+    if (!value && !lowered && !source.isParameter &&
+        isa<UnrankedMemRefType>(convention->results[source.index]))
+      return Stop{"signature", "An unranked result cannot be read here"};
     if (!value)
       return Stop{"undefined",
                   "The memory of " + name + " is gone, or too small",

@@ -181,7 +181,7 @@ transform.alternatives %f : ANY {
 });
 
 describe("a signature is followed through", () => {
-  const payload = `func.func @f(%a: tensor<3x5xf32>, %b: tensor<3x5xf32>, %k: index)
+  const payload = `func.func private @f(%a: tensor<3x5xf32>, %b: tensor<3x5xf32>, %k: index)
       -> (tensor<3x5xf32>, index, tensor<3x5xf32>) {
     %sum = linalg.add ins(%a, %b : tensor<3x5xf32>, tensor<3x5xf32>) outs(%a : tensor<3x5xf32>) -> tensor<3x5xf32>
     %room = tensor.empty() : tensor<3x5xf32>
@@ -196,15 +196,20 @@ describe("a signature is followed through", () => {
   const lower = (options = "") =>
     "--convert-linalg-to-loops --convert-scf-to-cf --expand-strided-metadata " +
     `--convert-func-to-llvm${options} --convert-to-llvm --reconcile-unrealized-casts`;
-  const outParams = "--buffer-results-to-out-params=modify-public-functions";
+  const outParams = "--buffer-results-to-out-params";
 
   test.each([
-    ["descriptors", `${bufferize.replace(" LAYOUT", "")} ${lower()}`],
-    ["dropped results", `${identity} --drop-equivalent-buffer-results ${lower()}`],
-    ["out-parameters", `${identity} ${outParams} ${lower()}`],
-    ["bare pointers", `${identity} ${outParams} ${lower("=use-bare-ptr-memref-call-conv")}`],
-  ])("%s", async (_, flags) => {
-    const { text, functions } = await checked({ payload, flags });
+    ["descriptors", 15, 2, `${bufferize.replace(" LAYOUT", "")} ${lower()}`],
+    ["dropped results", 15, 1, `${identity} --drop-equivalent-buffer-results ${lower()}`],
+    ["out-parameters", 29, 0, `${identity} ${outParams} ${lower()}`],
+    ["bare pointers", 5, 0, `${identity} ${outParams} ${lower("=use-bare-ptr-memref-call-conv")}`],
+  ])("%s", async (_, parameters, descriptors, flags) => {
+    const { text, functions, run } = await checked({ payload, flags });
+    const [, taken, given] = /llvm.func @f\((.*?)\) -> (.*)/.exec(run.output);
+    expect([taken.split(",").length, given.split("(ptr, ptr").length - 1]).toEqual([
+      parameters,
+      descriptors,
+    ]);
     expect(text).toMatch(/^Same/);
     expect(functions[0].steps.filter(({ reason }) => reason)).toEqual([]);
   });
