@@ -138,7 +138,7 @@ static std::string pathOf(Operation *function) {
     if (auto name =
             op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
         name && (op == function || op->getParentOp()))
-      path = "@" + name.str() + (path.empty() ? "" : "::") + path;
+      path = ("@" + name.getValue() + (path.empty() ? "" : "::") + path).str();
   return path.empty() ? titleOf(function) : path;
 }
 
