@@ -14,6 +14,7 @@ import { features } from "./sections/features.ts";
 import { gallery } from "./sections/gallery.ts";
 import { growth } from "./sections/growth.ts";
 import { keystroke } from "./sections/keystroke.ts";
+import { logs } from "./sections/logs.ts";
 import { nativeEngine } from "./sections/native.ts";
 import { outline } from "./sections/outline.ts";
 import { responsiveness } from "./sections/responsiveness.ts";
@@ -37,6 +38,7 @@ const SECTIONS: Record<string, Section> = {
   delivery,
   editing,
   views,
+  logs,
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]

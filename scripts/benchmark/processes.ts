@@ -20,7 +20,7 @@ function fromEnvironment(name: string): string {
 }
 
 /** Runs a command among the document's files. `output` is null if it was ignored or cut short. */
-async function execute(
+export async function execute(
   command: string[],
   document: Document,
   stdout: "pipe" | "ignore",

@@ -27,7 +27,7 @@ export async function longTasksDuring(page: Page, act: () => Promise<unknown>): 
   });
 }
 
-async function paced(gesture: () => Promise<void>): Promise<void> {
+export async function paced(gesture: () => Promise<void>): Promise<void> {
   for (let i = 0; i < GESTURES; i++) {
     await gesture();
     await setTimeout(PACE_MS);
