@@ -13,7 +13,7 @@ namespace explorer {
 
 namespace {
 struct Chunk {
-  Chunk(StringRef original, const DialectRegistry &registry)
+  Chunk(StringRef original, const DialectRegistry &registry, bool verifies)
       : context(registry, MLIRContext::Threading::DISABLED),
         root(ModuleOp::create(UnknownLoc::get(&context))) {
     context.allowUnregisteredDialects();
@@ -27,7 +27,7 @@ struct Chunk {
     auto buffer = llvm::MemoryBuffer::getMemBufferCopy(original);
     text = buffer->getBuffer();
     sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
-    ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
+    ParserConfig config(&context, verifies, &resources);
     parsed =
         succeeded(parseAsmSourceFile(sources, root->getBody(), config, &state));
   }
@@ -109,13 +109,19 @@ json::Value format(const Text &text, const DialectRegistry &registry) {
   for (auto [index, firstLine] : llvm::enumerate(starts)) {
     size_t end = index + 1 < starts.size() ? text.offsetOf(starts[index + 1], 1)
                                            : text.str().size();
-    Chunk chunk(text.str().slice(text.offsetOf(firstLine, 1), end), registry);
+    StringRef source = text.str().slice(text.offsetOf(firstLine, 1), end);
+    std::optional<Chunk> read(std::in_place, source, registry, true);
+    // Invalid IR is formatted too, but unverified, the parser aborts on this.
+    bool isValid = read->parsed;
+    if (!isValid && !StringRef(read->error).contains("redefinition of symbol"))
+      read.emplace(source, registry, false);
+    Chunk &chunk = *read;
     if (!chunk.parsed) {
       skipped.push_back(json::Object{{"line", firstLine + chunk.errorLine - 1},
                                      {"reason", jsonText(chunk.error)}});
       continue;
     }
-    // Now, as printing verifies, and some verifiers leave attributes behind.
+    // Now, as laying out may verify, and some verifiers add attributes.
     std::string meaning = chunk.meaning();
     Respacer respacer(chunk.text, static_cast<int>(firstLine) - 1);
     const char *at = chunk.text.begin();
@@ -127,7 +133,7 @@ json::Value format(const Text &text, const DialectRegistry &registry) {
     if (respacer.edits.empty())
       continue;
     // Spaces count in the body of an unregistered dialect's type or attribute.
-    Chunk formatted(respacer.result(), registry);
+    Chunk formatted(respacer.result(), registry, isValid);
     if (formatted.parsed && formatted.meaning() == meaning)
       llvm::move(respacer.edits, std::back_inserter(edits));
     else

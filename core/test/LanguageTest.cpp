@@ -203,6 +203,11 @@ TEST(Format, LeavesAloneWhatDoesNotParse) {
   EXPECT_EQ(formatted(text), "module {}\n// -----\n  module  {\n  a.b\n}");
   EXPECT_THAT(ask("mlir/format", text)["skipped"].each("line"),
               ElementsAre("4"));
+  EXPECT_THAT(
+      ask("mlir/format", "module @a {} module @a {}")["skipped"].each("reason"),
+      ElementsAre(HasSubstr("redefinition")));
+  EXPECT_EQ(formatted("func.func @invalid() -> i32 { return }"),
+            "func.func @invalid() -> i32 {\n  return\n}");
   EXPECT_EQ(formatted("See  this:\n```\n module  {}\n```\n  Why? "),
             "See  this:\n```\nmodule {}\n```\n  Why? ");
 }

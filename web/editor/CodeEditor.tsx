@@ -38,7 +38,10 @@ export function CodeEditor({ source, label, hint, text, hidden, onChange }: Prop
         setup,
         placeholder(hint),
         // Outside the panel, which would clip them.
-        tooltips({ parent: document.querySelector(".popups") as HTMLElement }),
+        tooltips({
+          parent: document.querySelector(".popups") as HTMLElement,
+          tooltipSpace: () => ({ top: 8, left: 8, right: innerWidth - 8, bottom: innerHeight - 8 }),
+        }),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged || replacing.current) return;

@@ -24,7 +24,8 @@ export function startSchedule(): void {
 }
 
 const DIALECT = `// The payload can use its ops in generic form:
-// "demo.add"(%a, %a) : (!demo.box<i32>, !demo.box<i32>) -> !demo.box<i32>
+//   !t = !demo.box<i32>
+//   %sum = "demo.add"(%a, %b) : (!t, !t) -> !t
 irdl.dialect @demo {
   irdl.type @box {
     %element = irdl.any
@@ -48,5 +49,5 @@ export function editDialect(text: string): void {
 /** Writes a dialect with one type and one op. */
 export function startDialect(): void {
   editDialect(DIALECT);
-  reveal({ source: DIALECT_FILE, line: 3, column: 1 });
+  reveal({ source: DIALECT_FILE, line: 4, column: 1 });
 }

@@ -26,7 +26,7 @@ function Row({ part, effect }: { part: Part; effect: string | undefined }) {
       {part.name && <code>{part.name}</code>}
       {effect && <strong data-effect={effect}>{effect}</strong>}
       <span className="muted">
-        {type}
+        <Prose text={type} />
         {part.optional && ", optional"}
         {part.default && (
           <>
