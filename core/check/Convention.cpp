@@ -51,9 +51,10 @@ void Convention::follow(FunctionOpInterface before, FunctionOpInterface after) {
   unsigned parameterCount = parameters.size();
   unsigned resultCount = 0;
   for (auto [index, type] : llvm::enumerate(results)) {
-    bool mayMove = hasFewerResults && isa<MemRefType>(type);
-    BlockArgument same = mayMove ? parameterBehind(before, index) : nullptr;
-    if (mayMove && hasNewParameters)
+    BlockArgument same = hasFewerResults && !hasNewParameters
+                             ? parameterBehind(before, index)
+                             : nullptr;
+    if (hasFewerResults && hasNewParameters && isa<MemRefType>(type))
       moves.push_back({true, parameterCount++});
     else if (same)
       moves.push_back({true, same.getArgNumber()});

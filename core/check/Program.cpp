@@ -174,8 +174,11 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
 
   for (auto [index, source] : llvm::enumerate(convention->sources)) {
     std::string name = "result " + std::to_string(index);
-    std::optional<Datum> value = receive(
-        evaluator, (source.isParameter ? passed : *returned)[source.index]);
+    ArrayRef<Datum> from = *returned;
+    if (source.isParameter)
+      from =
+          isa<MemRefType>(passed[source.index].type) ? ArrayRef(passed) : input;
+    std::optional<Datum> value = receive(evaluator, from[source.index]);
     // Until its function is lowered too, such a descriptor may be on the stack.
     if (!value && !lowered && !source.isParameter &&
         isa<UnrankedMemRefType>(convention->results[source.index]))
