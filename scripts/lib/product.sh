@@ -83,7 +83,8 @@ build_site() {
   is_current build/site/service-worker.js web wasm-bindings examples build/engine scripts/bundle &&
     return
   say "Building the page"
-  quietly vite "$root/node_modules/.bin/vite" build --config "$root/web/vite.config.ts"
+  # Under a test runner or `npm install`, another value would give React's development build.
+  NODE_ENV=production quietly vite "$root/node_modules/.bin/vite" build --config "$root/web/vite.config.ts"
 }
 
 # npm builds a git URL in a fresh clone, twice. So the engine of the last package is kept, and
