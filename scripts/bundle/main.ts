@@ -36,6 +36,8 @@ async function bundle(platform: "node" | "browser", input: Record<string, string
     cwd,
     input,
     platform,
+    // It has no licence file to pass on, so npm installs it.
+    external: ["sirv"],
     plugins: [workerPaths, glueWithoutUrl, engineOfSite, notices.collect()],
     output: { dir, comments: false, minify: "worker/node" in input },
   });
