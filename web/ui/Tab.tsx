@@ -1,3 +1,5 @@
+import { useEffect, useRef } from "react";
+
 export function Tab({
   label,
   active,
@@ -7,8 +9,13 @@ export function Tab({
   active: boolean;
   onSelect(): void;
 }) {
+  const button = useRef<HTMLButtonElement>(null);
+  // On a phone, the tabs are wider than their bar.
+  useEffect(() => {
+    if (active) button.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [active]);
   return (
-    <button type="button" className="tab" aria-pressed={active} onClick={onSelect}>
+    <button ref={button} type="button" className="tab" aria-pressed={active} onClick={onSelect}>
       {label}
     </button>
   );
