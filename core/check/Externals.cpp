@@ -66,7 +66,9 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
     llvm::replace(sizes, ShapedType::kDynamic, int64_t{7});
     std::optional<Datum> value = llvm::expectedToOptional(parseValue(
         recipe(Fill::Positive, sizes, seed + index), was->results[index]));
-    if (!value || !(value = pass(evaluator, *value, type, lowered)))
+    if (value)
+      value = pass(evaluator, *value, type, lowered);
+    if (!value)
       return false;
     Datum &result = results[lowered ? 0 : index];
     llvm::append_range(result.elements, value->elements);

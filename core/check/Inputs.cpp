@@ -142,7 +142,8 @@ private:
   Shape choose(int64_t extent, int64_t spread, int64_t upper, int64_t other) {
     Shape choice;
     for (auto [nth, role] : llvm::enumerate(roles))
-      choice.push_back(role == Role::Extent  ? extent + (spread * (nth % 3))
+      choice.push_back(role == Role::Extent
+                           ? extent + (spread * static_cast<int>(nth % 3))
                        : role == Role::Upper ? upper
                        : role == Role::Step  ? std::min<int64_t>(2, extent)
                        : role == Role::Lower ? extent > 1
@@ -169,8 +170,8 @@ private:
       for (int64_t other : {size, int64_t{0}})
         choices.push_back(choose(size, 0, size, other));
     for (size_t round = 0; round < 100; ++round)
-      choices.push_back(chooseAtRandom(choose(1 + (round % 2 * 3), 0, 2, 1),
-                                       pool, 1 + (round % (roles.size() + 1))));
+      choices.push_back(chooseAtRandom(choose(round % 2 ? 4 : 1, 0, 2, 1), pool,
+                                       1 + (round % (roles.size() + 1))));
 
     bool hasIntegers = llvm::any_of(original.inputTypes(), [](Type type) {
       return scalarOf(type).isIntOrIndex();

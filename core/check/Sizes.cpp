@@ -240,6 +240,7 @@ std::vector<Shape> Sizes::resolve(ArrayRef<int64_t> choice) const {
     keepFixed();
   }
   std::vector<Shape> resolved;
+  resolved.reserve(arguments.size());
   for (ArrayRef<unsigned> own : arguments)
     resolved.push_back(llvm::map_to_vector(
         own, [&](unsigned size) { return sizes[classes[size]]; }));
