@@ -13,7 +13,10 @@ export default defineConfig({
   ...wasm,
   name: "native",
   testIgnore: [],
-  testMatch: ["native/*.spec.ts", "{crashes,debugging,inspector,stepping,untrusted}.spec.ts"],
+  testMatch: [
+    "native/*.spec.ts",
+    "{check,crashes,debugging,inspector,logs,stepping,untrusted}.spec.ts",
+  ],
   grepInvert: /while the engine loads/,
   use: { ...wasm.use, baseURL: `http://127.0.0.1:${port}/` },
   webServer: {

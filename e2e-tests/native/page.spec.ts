@@ -60,6 +60,18 @@ test("a plugin's dialect is verified, and its passes are stepped through", async
   await expect(plugins).toHaveText([/Units dialect/, /Shifts pass/, /Faults pass/]);
 });
 
+test("a plugin's ops and passes are completed", async ({ explorer, page }) => {
+  const offered = page.getByRole("listbox").getByRole("option").first();
+  await explorer.open({ payload: "func.func @f(%count: i32) {\n" });
+  await explorer.click(explorer.editor("Payload"));
+  await explorer.press("ControlOrMeta+End");
+  await page.keyboard.type("%0 = units.ki");
+  await expect(offered).toContainText("units.kibi");
+  await explorer.flags.focus();
+  await page.keyboard.type("mul-to");
+  await expect(offered).toContainText("--mul-to-shift");
+});
+
 test("the secret is in no address, link or autosave", async ({ explorer, page }) => {
   const secret = new URL(NATIVE_ADDRESS).searchParams.get("secret");
   await explorer.visit(NATIVE_ADDRESS);
