@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { expect } from "@playwright/test";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const MAIN = join(ROOT, "wasm-bindings/cli/native/main.ts");
@@ -42,19 +43,20 @@ export async function launch(args: string[] = []): Promise<Launch> {
     server.kill(signal);
     await exited;
   };
+  const traces = (): string[] => [
+    ...readdirSync("/proc").filter((pid) => commandLineOf(pid).includes(folder.path)),
+    ...readdirSync(folder.path),
+  ];
+  const dispose = async (): Promise<void> => {
+    await kill("SIGTERM");
+    await expect.poll(traces).toEqual([]);
+    folder[Symbol.dispose]();
+  };
   for await (const line of createInterface(server.stdout)) {
     const address = URL.parse(line.split(" is at ")[1] ?? "");
     if (!address) continue;
-    return {
-      address,
-      secret: address.searchParams.get("secret") as string,
-      traces: () => [
-        ...readdirSync("/proc").filter((pid) => commandLineOf(pid).includes(folder.path)),
-        ...readdirSync(folder.path),
-      ],
-      kill,
-      [Symbol.asyncDispose]: () => kill("SIGTERM").finally(folder[Symbol.dispose]),
-    };
+    const secret = address.searchParams.get("secret") as string;
+    return { address, secret, traces, kill, [Symbol.asyncDispose]: dispose };
   }
   throw new Error("The server printed no address");
 }

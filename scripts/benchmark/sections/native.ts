@@ -19,7 +19,7 @@ import type { Section } from "../section.ts";
 function pastWasmLimit(): Document {
   const sample = 100;
   const functions = Math.ceil((sample * MAX_INPUT_BYTES) / lowering(sample).payload.length);
-  return { ...lowering(functions), flags: "--cse" };
+  return { ...lowering(functions), flags: "--canonicalize" };
 }
 
 export const nativeEngine: Section = async ({ plan, model }) => {
@@ -39,7 +39,7 @@ export const nativeEngine: Section = async ({ plan, model }) => {
     { name: "Lowering to LLVM", document: lowering(plan.smoke ? 2 : 500) },
     { name: "Two steps for each function", document: manyFunctions(plan.smoke ? 2 : 5000) },
   ];
-  if (!plan.smoke) inputs.push({ name: "CSE", document: pastWasmLimit() });
+  if (!plan.smoke) inputs.push({ name: "Canonicalizing", document: pastWasmLimit() });
   for (const { name, document } of inputs) {
     const bytes = document.payload.length;
     const fits = bytes <= MAX_INPUT_BYTES;
