@@ -1,7 +1,7 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(extension ${CMAKE_CURRENT_SOURCE_DIR}/dialect/LoopExtension.td)
-mlir_tablegen(${extension} -gen-op-decls ${generated}/LoopExtension.h.inc)
-mlir_tablegen(${extension} -gen-op-defs ${generated}/LoopExtension.cpp.inc)
+set(extension ${CMAKE_CURRENT_SOURCE_DIR}/dialect/Extension.td)
+mlir_tablegen(${extension} -gen-op-decls ${generated}/Extension.h.inc)
+mlir_tablegen(${extension} -gen-op-defs ${generated}/Extension.cpp.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/core/(test|host)/[^/]*$")
@@ -10,8 +10,8 @@ if(EMSCRIPTEN)
 endif()
 
 # Objects, not an archive: the wraps are referred to only by the linker.
-add_library(explorer-core OBJECT ${sources} ${generated}/LoopExtension.h.inc
-                                 ${generated}/LoopExtension.cpp.inc)
+add_library(explorer-core OBJECT ${sources} ${generated}/Extension.h.inc
+                                 ${generated}/Extension.cpp.inc)
 target_include_directories(explorer-core PUBLIC .)
 target_include_directories(explorer-core SYSTEM PUBLIC ${generated})
 target_link_libraries(explorer-core PUBLIC MLIR::MLIR)

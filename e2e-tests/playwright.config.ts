@@ -22,6 +22,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     baseURL,
+    // Or every test would fetch the whole site for offline use.
+    serviceWorkers: "block",
     actionTimeout: 15_000,
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath },

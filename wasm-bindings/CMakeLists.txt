@@ -22,7 +22,7 @@ target_link_options(engine PRIVATE
 find_program(LLVM_TABLEGEN NAMES llvm-tblgen-22 llvm-tblgen NAMES_PER_DIR
              HINTS ENV MLIR_NATIVE_TOOLS REQUIRED)
 set(script ${CMAKE_SOURCE_DIR}/scripts/op-docs.ts)
-set(extension ${CMAKE_SOURCE_DIR}/core/dialect/LoopExtension.td)
+set(extension ${CMAKE_SOURCE_DIR}/core/dialect/Extension.td)
 add_custom_command(OUTPUT op-docs.json DEPENDS ${script} ${extension} VERBATIM
   COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${script} ${LLVM_TABLEGEN}
           ${MLIR_INCLUDE_DIR} op-docs.json ${extension})

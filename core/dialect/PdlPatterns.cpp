@@ -1,4 +1,4 @@
-#include "dialect/LoopExtension.h"
+#include "dialect/Extension.h"
 
 #include "mlir/Dialect/PDL/IR/PDLOps.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -1,5 +1,5 @@
 #include "dialect/Registry.h"
-#include "dialect/LoopExtension.h"
+#include "dialect/Extension.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -15,7 +15,7 @@ DialectRegistry &explorer::registry() {
     registerAllDialects(all);
     registerAllExtensions(all);
     registerAllGPUToLLVMIRTranslations(all);
-    registerLoopExtension(all);
+    registerExtension(all);
     return all;
   }();
   return instance;

@@ -1,6 +1,6 @@
 // Advice that needs the schedule as it runs.
 
-#include "dialect/LoopExtension.h"
+#include "dialect/Extension.h"
 #include "hints/Hints.h"
 
 #include "llvm/Support/FormatVariadic.h"

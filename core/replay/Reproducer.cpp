@@ -1,6 +1,6 @@
 // One file on which stock mlir-opt does what a step did.
 
-#include "dialect/LoopExtension.h"
+#include "dialect/Extension.h"
 #include "document/Flags.h"
 #include "replay/Probe.h"
 #include "replay/Snapshot.h"

@@ -3,13 +3,13 @@
 set(core ${CMAKE_SOURCE_DIR}/core)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # A generated file is known only in the folder that declares it.
-mlir_tablegen(${core}/dialect/LoopExtension.td -gen-op-decls ${generated}/LoopExtension.h.inc)
-mlir_tablegen(${core}/dialect/LoopExtension.td -gen-op-defs ${generated}/LoopExtension.cpp.inc)
+mlir_tablegen(${core}/dialect/Extension.td -gen-op-decls ${generated}/Extension.h.inc)
+mlir_tablegen(${core}/dialect/Extension.td -gen-op-defs ${generated}/Extension.cpp.inc)
 
 add_executable(stock EXCLUDE_FROM_ALL stock.cpp
-  ${core}/dialect/LoopExtension.cpp ${core}/dialect/NoCodeGenerator.cpp
+  ${core}/dialect/Extension.cpp ${core}/dialect/NoCodeGenerator.cpp
   ${core}/dialect/PdlPatterns.cpp ${core}/dialect/Registry.cpp
-  ${generated}/LoopExtension.h.inc ${generated}/LoopExtension.cpp.inc)
+  ${generated}/Extension.h.inc ${generated}/Extension.cpp.inc)
 target_include_directories(stock PRIVATE ${core})
 target_include_directories(stock SYSTEM PRIVATE ${generated})
 target_link_libraries(stock PRIVATE MLIR::MLIR)

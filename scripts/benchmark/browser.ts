@@ -7,8 +7,11 @@ export function launch(): Promise<Browser> {
 }
 
 /** It shares no cache with any other, and disposing of it closes it. */
-export function newTab(browser: Browser): Promise<Page> {
-  return browser.newPage({ viewport: { width: 1440, height: 900 } });
+export function newTab(
+  browser: Browser,
+  serviceWorkers: "allow" | "block" = "block",
+): Promise<Page> {
+  return browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers });
 }
 
 /** The peak of the largest renderer process, which holds the one open tab and its workers. */

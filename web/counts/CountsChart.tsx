@@ -1,7 +1,9 @@
 import "./counts.css";
+import { useMemo } from "react";
 import { select, useSelectedStep } from "../run/selection.ts";
 import { madeChange, shortName } from "../run/steps.ts";
 import type { Current } from "../run/store.ts";
+import type { Counts } from "../run/survey.ts";
 import { plural } from "../ui/format.ts";
 import { keyed } from "../ui/keyed.ts";
 import { dialectColours, indexAfter, total } from "./series.ts";
@@ -9,17 +11,21 @@ import { dialectColours, indexAfter, total } from "./series.ts";
 const MAX_BARS = 60;
 const MAX_LEGEND = 7;
 
-/** Ops by dialect over the run: a bar for the input, and one for each step that changed them. */
-export function CountsChart({ current }: { current: Current }) {
-  const { run, survey } = current;
-  const selected = useSelectedStep(current);
-  const series = survey.counts.filter(({ step: id }) => {
+function chartOf({ run, survey }: Current): { series: Counts[]; colours: Map<string, string> } {
+  const series = (survey.done ? survey.counts : []).filter(({ step: id }) => {
     const step = run.steps[id ?? -1];
     return !step || madeChange(run, step);
   });
-  if (!survey.done || series.length < 2) return null;
+  return { series, colours: dialectColours(series) };
+}
 
-  const colours = dialectColours(series);
+/** Ops by dialect over the run: a bar for the input, and one for each step that changed them. */
+export function CountsChart({ current }: { current: Current }) {
+  const { run } = current;
+  const selected = useSelectedStep(current);
+  const { series, colours } = useMemo(() => chartOf(current), [current]);
+  if (series.length < 2) return null;
+
   const stride = Math.ceil(series.length / MAX_BARS);
   // Counted from the end, so that the final IR always has a bar.
   const bars = keyed(series).filter(([index]) => (series.length - 1 - index) % stride === 0);

@@ -30,7 +30,7 @@ async function visits({ plan, browser }: Context): Promise<void> {
   using server = await serve(explorerSite(), MEGABITS);
   const url = new URL(await linkTo(lowering(1)), server.url).href;
   const times = await repeat(plan, async () => {
-    await using page = await newTab(browser);
+    await using page = await newTab(browser, "allow");
     const visit = async (): Promise<number> => {
       await page.goto(url, { waitUntil: "commit" });
       return (await watch(page, { ...DIFF, fromNavigation: true }))();

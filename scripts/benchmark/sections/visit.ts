@@ -19,7 +19,7 @@ async function firstVisit(
 ) {
   using server = await serve(site, MEGABITS);
   return await repeat(plan, async () => {
-    await using page = await newTab(browser);
+    await using page = await newTab(browser, "allow");
     const began = Date.now();
     await page.goto(server.url, { waitUntil: "commit" });
     const milliseconds = await arrival(page);

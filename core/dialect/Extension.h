@@ -5,11 +5,11 @@
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 
 #define GET_OP_CLASSES
-#include "LoopExtension.h.inc"
+#include "Extension.h.inc"
 
 namespace explorer {
 
-/// Adds the ops of LoopExtension.td to the Transform dialect.
-void registerLoopExtension(mlir::DialectRegistry &registry);
+/// Adds the ops of Extension.td to the Transform dialect.
+void registerExtension(mlir::DialectRegistry &registry);
 
 } // namespace explorer

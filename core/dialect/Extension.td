@@ -1,5 +1,5 @@
-#ifndef EXPLORER_LOOP_EXTENSION
-#define EXPLORER_LOOP_EXTENSION
+#ifndef EXPLORER_EXTENSION
+#define EXPLORER_EXTENSION
 
 include "mlir/Dialect/Transform/IR/TransformDialect.td"
 include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.td"
@@ -60,4 +60,4 @@ def ApplyPdlPatternsOp : Op<Transform_Dialect, "apply_patterns.pdl",
   let hasVerifier = 1;
 }
 
-#endif // EXPLORER_LOOP_EXTENSION
+#endif // EXPLORER_EXTENSION

@@ -1,11 +1,11 @@
-#include "dialect/LoopExtension.h"
+#include "dialect/Extension.h"
 
 #include "mlir/Dialect/Transform/IR/TransformTypes.h"
 
 using namespace mlir;
 
 #define GET_OP_CLASSES
-#include "LoopExtension.cpp.inc"
+#include "Extension.cpp.inc"
 
 LogicalResult transform::GetParentForOp::verify() {
   if (getNumLoopsAttr() && getNumLoopsAttr().getInt() <= 0)
@@ -44,8 +44,9 @@ transform::GetParentForOp::apply(TransformRewriter &, TransformResults &results,
 }
 
 namespace {
-struct LoopExtension : transform::TransformDialectExtension<LoopExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoopExtension)
+struct ExplorerExtension
+    : transform::TransformDialectExtension<ExplorerExtension> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExplorerExtension)
 
   using Base::Base;
 
@@ -56,6 +57,6 @@ struct LoopExtension : transform::TransformDialectExtension<LoopExtension> {
 };
 } // namespace
 
-void explorer::registerLoopExtension(DialectRegistry &registry) {
-  registry.addExtensions<LoopExtension>();
+void explorer::registerExtension(DialectRegistry &registry) {
+  registry.addExtensions<ExplorerExtension>();
 }
