@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { generateLog } from "../wasm-bindings/test/generated-log.ts";
 import { dump } from "../wasm-bindings/test/logs.ts";
-import { expect, test } from "./explorer.ts";
+import { Explorer, expect, test } from "./explorer.ts";
 import { loop, PEEL_AND_UNROLL } from "./inputs.ts";
 
 const kernel = (name: string, op: string): string =>
@@ -105,4 +107,17 @@ test("a dropped log may be larger than any document", async ({ explorer, page })
   await explorer.press("End");
   await explorer.press("Shift+F8");
   await expect(explorer.added.first()).toContainText("my.op");
+});
+
+test("mlir-explorer open shows a log, and the document is still there", async ({ browser }) => {
+  const cli = `${import.meta.dirname}/../wasm-bindings/cli/main.ts`;
+  using server = spawn(process.execPath, [cli, "open", "-", "--no-browser", "--port", "0"]);
+  server.stdin.end(LOG);
+  const [line] = await once(server.stdout, "data");
+  await using page = await browser.newPage();
+  const opened = new Explorer(page);
+  await opened.visit(/http\S+/.exec(String(line))?.[0]);
+  await expect(opened.added).toHaveText([/my\.fast/]);
+  await opened.click("Close the log");
+  await expect(opened.editor("Payload")).toContainText("@matmul");
 });

@@ -16,6 +16,13 @@ static std::string withoutColours(StringRef line) {
   return plain;
 }
 
+/// Web pages and chat programs keep indentation with no-break spaces.
+static std::string withPlainSpaces(StringRef text) {
+  SmallVector<StringRef> parts;
+  text.split(parts, "\xC2\xA0");
+  return join(parts, " ");
+}
+
 void Lines::feed(StringRef piece, bool isLast,
                  function_ref<void(StringRef)> onLine) {
   size_t end = isLast ? piece.size() : piece.rfind('\n') + 1;
@@ -25,6 +32,8 @@ void Lines::feed(StringRef piece, bool isLast,
   }
   std::string whole = std::exchange(unfinished, piece.substr(end).str());
   whole += piece.take_front(end);
+  if (StringRef(whole).contains('\xC2'))
+    whole = withPlainSpaces(whole);
   StringRef rest = whole;
   rest.consume_front("\xEF\xBB\xBF");
   bool isPlain = !rest.contains('\r') && !rest.contains('\x1b');

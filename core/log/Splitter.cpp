@@ -29,7 +29,7 @@ void Splitter::take(StringRef line) {
   } else if (accepts(content)) {
     if (afterGap)
       dump.text += '\n';
-    dump.text += line;
+    dump.text += content;
     dump.text += '\n';
   } else {
     // Another stream's line may land in the middle of a dump.

@@ -28,7 +28,15 @@ public:
 
 private:
   /// The parts of a dump, in their order.
-  enum class Part { None, Aliases, Op, Body, Trailer, Gap, Resources };
+  enum class Part : uint8_t {
+    None,
+    Aliases,
+    Op,
+    Body,
+    Trailer,
+    Gap,
+    Resources
+  };
 
   void beginDump(Header header, llvm::StringRef line);
   /// Moves on to the part that the line is in. False if it is not IR.

@@ -203,6 +203,8 @@ describe("a log as people save it reads as the clean one:", () => {
     ["colours", afterAllLog.replace(/^.+$/gm, "\x1b[0;1;31m$&\x1b[0m\x1b[K")],
     ["time stamps", prefixed(() => `2025-03-01T10:00:00.${tick++}Z `)],
     ["Docker's prefix, trimmed", prefixed(() => `#12 ${tick++}.5 `).replaceAll(".5 \n", ".5\n")],
+    ["no-break spaces", afterAllLog.replaceAll(" ", "\u00a0")],
+    ["spaces at line ends", afterAllLog.replaceAll("\n", " \n")],
     ["indented", prefixed(() => "    ")],
     ["fenced, with no last line end", `\`\`\`\n${afterAllLog.trimEnd()}\n\`\`\``],
     ["older headers", afterAllLog.replace(headers, "// -----// $1 $3 //----- //")],

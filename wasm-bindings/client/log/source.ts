@@ -35,11 +35,12 @@ export async function* piecesOf(source: Blob): AsyncGenerator<Piece> {
 /** Counts no further than two. A text with a RUN line is a test, whatever else is in it. */
 export function countDumps(text: string): 0 | 1 | 2 {
   let count: 0 | 1 = 0;
-  for (let at = text.indexOf(" IR Dump "); at >= 0; at = text.indexOf(" IR Dump ", at + 1)) {
+  for (let at = text.indexOf("Dump"); at >= 0; at = text.indexOf("Dump", at + 1)) {
+    if (!text.startsWith("IR", at - 3)) continue;
     const start = text.slice(Math.max(0, at - 200), at).replace(/^.*[\r\n]/s, "");
     const rest = text.slice(at, at + MAX_HEADER_LENGTH).replace(/[\r\n].*/s, "");
     // A saved document may have a log in a string.
-    if (!HEADER.test(start + rest) || start.includes('"')) continue;
+    if (!HEADER.test((start + rest).replaceAll("\u00a0", " ")) || start.includes('"')) continue;
     if (count === 1) return 2;
     if (/^\s*\/\/ RUN:/m.test(text.slice(0, Math.min(at, 4096)))) return 0;
     count = 1;
