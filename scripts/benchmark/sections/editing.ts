@@ -13,6 +13,7 @@ import { longTasksDuring } from "./responsiveness.ts";
 
 /** Between keys: a quick human. */
 const PACE_MS = 100;
+const REST = "di %c, %c : i32";
 
 /** Each round has a new text, as after a key. The hover follows the diagnostics, as in the page. */
 async function inLibrary(plan: Plan, document: Document): Promise<string[]> {
@@ -59,16 +60,20 @@ export const editing: Section = async ({ plan, browser }) => {
       await openDocument(explorer, document);
       await explorer.editor("Payload").focus();
       await explorer.press("ControlOrMeta+End");
+      await keyboard.insertText("\n%c = arith.constant 1 : i32\n");
+      await explorer.idle();
       const tasks = await longTasksDuring(explorer.page, async () => {
-        await keyboard.type("\n// A note.\n%new = arith", { delay: PACE_MS });
+        await keyboard.type(`%new = arith.ad${REST}`, { delay: PACE_MS });
         await explorer.idle();
       });
-      const list = { selector: ".cm-tooltip-autocomplete", containing: "arith.addi" };
+      for (const _ of REST) await keyboard.press("ArrowLeft");
+      const list = { selector: ".cm-tooltip-autocomplete", containing: "arith.a" };
+      let edits = 0;
+      // The op is arith.andi and arith.addi in turn, so the run goes on succeeding.
       const { milliseconds } = await repeat(plan, async () => {
-        await explorer.press("Escape");
-        const milliseconds = await timeUntil(explorer.page, list, () => keyboard.press("."));
-        await keyboard.press("Backspace");
-        return { milliseconds };
+        await explorer.press("Shift+ArrowLeft");
+        const letter = "nd".charAt(edits++ % 2);
+        return { milliseconds: await timeUntil(explorer.page, list, () => keyboard.press(letter)) };
       });
       const longest = tasks.length > 0 ? `, the longest ${duration(Math.max(...tasks))}` : "";
       pageRow(count(lineCount(document)), duration(milliseconds), count(tasks.length) + longest);
