@@ -4,7 +4,7 @@
 # wrap_browser PROGRAM WRAPPER. A machine with no desktop has no fonts of its own.
 wrap_browser() {
   echo "<fontconfig><dir>${debs:?}/usr/share/fonts</dir><dir>/usr/share/fonts</dir></fontconfig>" \
-    >"$debs/fonts.conf"
+    >"${debs:?}/fonts.conf"
   wrap_program "$1" "$2" "FONTCONFIG_FILE=$debs/fonts.conf"
 }
 

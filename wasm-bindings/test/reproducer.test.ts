@@ -49,6 +49,8 @@ async function expectReproduced(document) {
 
 const examples = globSync("examples/*.mlir")
   .map((path) => parseExample(path, readFileSync(path, "utf8")))
+  // Upstream has nothing in place of this op.
+  .filter(({ document }) => !document.schedule.includes("apply_patterns.pdl"))
   // The other failing examples do not get as far as a step.
   .filter(({ outcome, document }) => document.schedule || (outcome === "ok" && document.flags));
 
