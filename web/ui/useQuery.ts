@@ -13,6 +13,10 @@ export interface Query<T> {
 /** Asks again whenever `ask` changes, so memoize it. The newest question wins. */
 export function useQuery<T>(ask: (signal: AbortSignal) => Promise<T>): Query<T> {
   const [answer, setAnswer] = useState<{ to: unknown; value?: T; error?: string }>({ to: null });
+  // A question may change with a run that is updated in place. React drops the effects of a render
+  // in which no state changed, and such a question would then never be asked.
+  const [latest, setLatest] = useState({ ask });
+  if (latest.ask !== ask) setLatest({ ask });
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
