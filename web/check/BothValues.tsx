@@ -1,15 +1,7 @@
 import type { Mismatch } from "#client/schemas/check.ts";
 import { formatCount } from "../ui/format.ts";
 import { StopText } from "./StopText.tsx";
-
-/** Long values scroll, so the keyboard must be able to reach them. */
-export function ValueText({ text }: { text: string }) {
-  return (
-    <pre className="value" tabIndex={text.length > 40 || text.includes("\n") ? 0 : undefined}>
-      {text}
-    </pre>
-  );
-}
+import { ValueTable } from "./ValueTable.tsx";
 
 export function BothValues({ mismatch, later }: { mismatch: Mismatch; later: string }) {
   const { what, expected, actual, count, total, whole, fault } = mismatch;
@@ -34,21 +26,16 @@ export function BothValues({ mismatch, later }: { mismatch: Mismatch; later: str
           )}
         </p>
       )}
-      <table aria-label="Both values">
-        <tbody>
-          {[
-            ["Original", whole?.expected ?? expected],
-            [later, whole?.actual ?? actual],
-          ].map(([label, text = ""]) => (
-            <tr key={label}>
-              <th scope="row">{whole ? label : `${label}, ${what}`}</th>
-              <td>
-                <ValueText text={text} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ValueTable
+        name="Both values"
+        rows={[
+          {
+            label: whole ? "Original" : `Original, ${what}`,
+            text: whole?.expected ?? expected ?? "",
+          },
+          { label: whole ? later : `${later}, ${what}`, text: whole?.actual ?? actual ?? "" },
+        ]}
+      />
     </>
   );
 }

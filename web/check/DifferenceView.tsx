@@ -3,9 +3,9 @@ import type { Difference } from "#client/schemas/check.ts";
 import { setView } from "../app/view.ts";
 import { StepLink } from "../run/StepLink.tsx";
 import { select } from "../run/selection.ts";
-import { keyed } from "../ui/keyed.ts";
-import { BothValues, ValueText } from "./BothValues.tsx";
+import { BothValues } from "./BothValues.tsx";
 import { exportReproducer } from "./reproducer.ts";
+import { ValueTable } from "./ValueTable.tsx";
 import { VerdictIcon } from "./Verdict.tsx";
 
 interface Props {
@@ -53,22 +53,10 @@ export function DifferenceView({ run, name, difference }: Props) {
         </p>
       )}
       {!lasts && <p>A later step hides this: the last IR is right on this input.</p>}
-      {input.length > 0 && (
-        <table aria-label="Input">
-          <tbody>
-            {keyed(input).map(([key, { type, text }], nth) => (
-              <tr key={key}>
-                <th scope="row">
-                  %arg{nth}: {type}
-                </th>
-                <td>
-                  <ValueText text={text} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      <ValueTable
+        name="Input"
+        rows={input.map(({ type, text }, nth) => ({ label: `%arg${nth}: ${type}`, text }))}
+      />
       <BothValues mismatch={difference} later="After" />
     </>
   );

@@ -1,7 +1,8 @@
 import type { Evaluation } from "#client/schemas/check.ts";
 import { plural, shorten } from "../ui/format.ts";
-import { BothValues, ValueText } from "./BothValues.tsx";
+import { BothValues } from "./BothValues.tsx";
 import { StopText } from "./StopText.tsx";
+import { ValueTable } from "./ValueTable.tsx";
 import { VerdictIcon } from "./Verdict.tsx";
 
 const MAX_PRINTED_LENGTH = 100_000;
@@ -41,20 +42,7 @@ export function EvaluationView({ evaluation, onTrace }: Props) {
           <StopText stop={stop} />
         </p>
       )}
-      {outputs.length > 0 && (
-        <table aria-label="Output">
-          <tbody>
-            {outputs.map(({ label, text }) => (
-              <tr key={label}>
-                <th scope="row">{label}</th>
-                <td>
-                  <ValueText text={text} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      <ValueTable name="Output" rows={outputs} />
       {!stop && outputs.length === 0 && (
         <p className="muted">It returned, and changed and printed nothing.</p>
       )}
