@@ -17,7 +17,8 @@ export default defineConfig({
     "native/*.spec.ts",
     "{check,crashes,debugging,inspector,logs,stepping,untrusted}.spec.ts",
   ],
-  grepInvert: /while the engine loads/,
+  // Those are about the WebAssembly site.
+  grepInvert: /while the engine loads|mlir-explorer open/,
   use: { ...wasm.use, baseURL: `http://127.0.0.1:${port}/` },
   webServer: {
     command: `node wasm-bindings/cli/native/main.ts --port ${port} ${plugins.join(" ")}`,

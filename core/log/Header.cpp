@@ -1,5 +1,7 @@
 #include "log/Header.h"
 
+#include "llvm/ADT/Twine.h"
+
 using namespace llvm;
 
 namespace explorer::logs {

@@ -2,6 +2,8 @@
 #include "log/Lines.h"
 #include "log/OpText.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 using namespace llvm;
 
 namespace explorer::logs {
