@@ -13,6 +13,8 @@ import type { Work } from "./work.ts";
 const TAB_DOCUMENT = `${STORAGE_PREFIX}document`;
 const TAB_SLOT = `${STORAGE_PREFIX}slot`;
 const DELAY_MS = 250;
+/** Browsers store about this many characters for a site. */
+const USUAL_QUOTA = 5 * 2 ** 20;
 
 /** By how a document began, so that undoing an Open returns to the earlier slot. */
 const slotKeys = new WeakMap<Work, string>();
@@ -48,6 +50,8 @@ function save(
   { document, opened } = useDocument.getState(),
   position: Position = currentPosition(),
 ): void {
+  // The user has been told, and every further attempt would hold up their typing.
+  if (failing && document.payload.length > USUAL_QUOTA) return;
   const saved = encodeSaved({ document, ...position });
   const key = slotKeys.get(opened) ?? (document === opened.document ? "" : newSlotKey());
   if (key) slotKeys.set(opened, key);

@@ -24,8 +24,8 @@ interface State {
 
 /** A run this quick starts at every key, as it is over before the next. */
 const INSTANT_RUN_MS = 80;
-/** Slower ones wait for a pause in typing, since stopping one costs a new worker. */
-const TYPING_PAUSE_MS = 150;
+/** Slower ones wait for a pause in typing, longer the slower, as stopping one costs a new worker. */
+const TYPING_PAUSE_MS = { least: 150, most: 600 };
 /** A new run stays off screen this long, so that a quick one replaces the old without a flash. */
 const HANDOVER_MS = 300;
 const SURVEY_DELAY_MS = 30;
@@ -91,10 +91,12 @@ async function execute(): Promise<void> {
   if (run === newest) await survey.take(run, refresh);
 }
 
-const rerun = debounce(
-  () => void whileBusy(execute()),
-  () => (lastRunMs < INSTANT_RUN_MS ? 0 : TYPING_PAUSE_MS),
-);
+function typingPause(): number {
+  const { least, most } = TYPING_PAUSE_MS;
+  return lastRunMs < INSTANT_RUN_MS ? 0 : Math.min(Math.max(least, lastRunMs / 4), most);
+}
+
+const rerun = debounce(() => void whileBusy(execute()), typingPause);
 
 export function runNow(): void {
   rerun.schedule();

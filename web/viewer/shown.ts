@@ -44,6 +44,14 @@ export function fileNameOf({ origin }: IrText, extension: string): string {
 
 type Fetched = Omit<IrText, "inspection">;
 
+const LARGE_TEXT = 2 ** 20;
+
+/** A large text gets a task of its own, so that keys are heard in between. */
+async function linesOf(text: string): Promise<string[]> {
+  if (text.length > LARGE_TEXT) await new Promise((resolve) => setTimeout(resolve));
+  return text.split("\n");
+}
+
 async function compose(
   before: Fetched,
   after: Fetched,
@@ -51,13 +59,14 @@ async function compose(
   missing: string | null = null,
 ): Promise<Shown> {
   const [a, b] = [before.text.trimEnd(), after.text.trimEnd()];
-  const afterLines = b.split("\n");
+  const alignment = a === b ? null : await alignTexts(a, b, signal);
+  const afterLines = await linesOf(b);
   const inspection = engine.inspect(after.text);
   return {
     before: { ...before, inspection: a === b ? inspection : engine.inspect(before.text) },
     after: { ...after, inspection },
-    lines: { before: a === b ? afterLines : a.split("\n"), after: afterLines },
-    alignment: a === b ? alignWithItself(afterLines.length) : await alignTexts(a, b, signal),
+    lines: { before: a === b ? afterLines : await linesOf(a), after: afterLines },
+    alignment: alignment ?? alignWithItself(afterLines.length),
     missing,
   };
 }
