@@ -63,15 +63,16 @@ unpack_debs() (
 # wrap_program PROGRAM WRAPPER [NAME=VALUE]: writes a script that runs a program
 # with the unpacked libraries. Exporting that path would break the conda tools.
 wrap_program() {
-  local arch
+  # Another script may be writing the same wrapper.
+  local arch draft=$2.$BASHPID
   arch=$(uname -m)-linux-gnu
   mkdir -p "$(dirname "$2")"
   printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec env %s %q "$@"\n' \
     "$debs/usr/lib/$arch:$debs/lib/$arch:$debs/usr/lib/$arch/pulseaudio:$native_mlir/lib" \
-    "${3:+${3@Q}}" "$1" >"$2.new"
-  chmod +x "$2.new"
+    "${3:+${3@Q}}" "$1" >"$draft"
+  chmod +x "$draft"
   # An unchanged wrapper keeps its date, or everything it generated would be rebuilt.
-  if cmp -s "$2.new" "$2"; then rm "$2.new"; else mv "$2.new" "$2"; fi
+  if cmp -s "$draft" "$2"; then rm "$draft"; else mv "$draft" "$2"; fi
 }
 
 # TableGen for both builds, and the mlir-opt that tests compare the engine with.
