@@ -48,7 +48,6 @@ public:
                            {"round", step.round},
                            {"matcher", step.matcher},
                            {"onClone", step.onClone},
-
                            {"place", placeOf(step, driver.sources)},
                            {"before", step.before}});
     if (static_cast<size_t>(step.id) >= limits::steps)

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect } from "@playwright/test";
 
-export const ROOT = join(import.meta.dirname, "../..");
+const ROOT = join(import.meta.dirname, "../..");
 export const MAIN = join(ROOT, "wasm-bindings/cli/native/main.ts");
 export const pluginPath = (name: string): string => join(ROOT, `build/host/plugins/${name}.so`);
 

@@ -13,6 +13,8 @@ import type { StepSummary } from "./steps.ts";
 
 export const DUMP_AFTER_PASSES = ["--mlir-print-ir-after-all", "--mlir-print-ir-module-scope"];
 
+export const CLI = join(import.meta.dirname, "../../build/package/cli.js");
+
 function fromEnvironment(name: string): string {
   const value = process.env[name];
   assert(value, `${name} is not set: run scripts/bench`);
@@ -54,10 +56,9 @@ export function native(plan: Plan, document: Document, extra: string[] = []): Pr
 }
 
 function explorer(name: "trace" | "link", document: Document, options: string[]) {
-  const main = join(import.meta.dirname, "../../build/package/cli.js");
   const schedule = document.schedule === "" ? [] : ["--schedule", SCHEDULE_FILE];
   const args = [PAYLOAD_FILE, ...splitFlags(document.flags), ...schedule, ...options];
-  return execute([process.execPath, main, name, ...args], document, "pipe");
+  return execute([process.execPath, CLI, name, ...args], document, "pipe");
 }
 
 export async function listSteps(document: Document): Promise<StepSummary[]> {

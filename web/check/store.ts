@@ -41,7 +41,7 @@ const inputSchema = v.pipe(
 );
 
 /** An input that the view holds, and so a link does. */
-export function parseInput(json: string | undefined): CheckInput | null {
+function parseInput(json: string | undefined): CheckInput | null {
   const { success, output } = v.safeParse(inputSchema, json);
   return success ? output : null;
 }

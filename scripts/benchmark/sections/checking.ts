@@ -8,6 +8,7 @@ import { check } from "#client/check.ts";
 import { createNodeEngine } from "#client/node.ts";
 import { lineCount, unrolling } from "../inputs.ts";
 import { type Plan, repeat, time } from "../measure.ts";
+import { CLI } from "../processes.ts";
 import { count, duration, ratio, table, verdict } from "../report.ts";
 import type { Section } from "../section.ts";
 
@@ -91,11 +92,10 @@ export const checking: Section = async ({ plan }) => {
   writeFileSync(schedule, SCHEDULE);
   const flags = ["--transform-interpreter", ...LOWER];
   const matmul = makeDocument({ payload: LAYER, schedule: SCHEDULE, flags: flags.join(" ") });
-  const cli = join(import.meta.dirname, "../../../build/package/cli.js");
   const command = (...options: string[]): string =>
     execute(
       process.execPath,
-      [cli, "check", "-", ...flags, "--schedule", schedule, ...options],
+      [CLI, "check", "-", ...flags, "--schedule", schedule, ...options],
       LAYER,
     );
 

@@ -1,8 +1,7 @@
 import assert from "node:assert";
 import type { Document } from "#client";
-import { Engine } from "#client/engine.ts";
 import { Language } from "#client/language.ts";
-import { nodePlatform } from "#client/node.ts";
+import { createNodeEngine } from "#client/node.ts";
 import type { Method } from "#client/schemas/language.ts";
 import { annotating, lineCount } from "../inputs.ts";
 import { type Plan, repeat, time } from "../measure.ts";
@@ -17,29 +16,25 @@ const REST = "di %c, %c : i32";
 
 /** Each round has a new text, as after a key. The hover follows the diagnostics, as in the page. */
 async function inLibrary(plan: Plan, document: Document): Promise<string[]> {
-  const engine = new Engine(nodePlatform);
+  using engine = createNodeEngine();
   const language = new Language(engine.lane("language"));
   // The last function's store, and its operand.
   const line = document.payload.split("\n").findLastIndex((text) => text.includes("memref.store"));
   const position = { line, character: "    memref.store %".length };
   let round = 0;
-  try {
-    await language.flags();
-    const times = await repeat(plan, async () => {
-      const file = { uri: "payload", text: `${document.payload}\n  // ${round++}`, dialect: "" };
-      const timed = (method: Method): Promise<number> =>
-        time(async () => assert(await language.request(method, file, { position })));
-      return {
-        completion: await timed("textDocument/completion"),
-        diagnostics: await timed("textDocument/diagnostic"),
-        hover: await timed("textDocument/hover"),
-        format: await timed("mlir/format"),
-      };
-    });
-    return Object.values(times).map(duration);
-  } finally {
-    engine.dispose();
-  }
+  await language.flags();
+  const times = await repeat(plan, async () => {
+    const file = { uri: "payload", text: `${document.payload}\n  // ${round++}`, dialect: "" };
+    const timed = (method: Method): Promise<number> =>
+      time(async () => assert(await language.request(method, file, { position })));
+    return {
+      completion: await timed("textDocument/completion"),
+      diagnostics: await timed("textDocument/diagnostic"),
+      hover: await timed("textDocument/hover"),
+      format: await timed("mlir/format"),
+    };
+  });
+  return Object.values(times).map(duration);
 }
 
 export const editing: Section = async ({ plan, browser }) => {

@@ -9,7 +9,7 @@ import { generateLog, type LogShape } from "../../../wasm-bindings/test/generate
 import { tabMemory } from "../browser.ts";
 import { type Plan, repeat, time } from "../measure.ts";
 import { DIFF, timeUntil, withExplorer } from "../page.ts";
-import { execute } from "../processes.ts";
+import { CLI, execute } from "../processes.ts";
 import { count, duration, size, table } from "../report.ts";
 import type { Context, Section } from "../section.ts";
 import { longTasksDuring, paced } from "./responsiveness.ts";
@@ -27,9 +27,8 @@ async function inLibrary(path: string): Promise<{ steps: number; cells: string[]
 }
 
 async function onCommandLine(plan: Plan, path: string): Promise<string[]> {
-  const main = join(import.meta.dirname, "../../../build/package/cli.js");
   const once = async () =>
-    (await execute([process.execPath, main, "trace", path], makeDocument({}), "ignore")).cost;
+    (await execute([process.execPath, CLI, "trace", path], makeDocument({}), "ignore")).cost;
   const { milliseconds, bytes } = await repeat({ ...plan, smoke: true }, once);
   return [duration(milliseconds), size(bytes)];
 }

@@ -28,8 +28,7 @@ export const nativeEngine: Section = async ({ plan, model }) => {
   const host = `127.0.0.1:${await listen(server, 0)}`;
   const options = { origin: `http://${host}`, maxPayload: 0 };
   const connect = () => new Socket(`ws://${host}${ENGINE_PATH}`, guard.secret, options);
-  const engine = new Engine(socketPlatform(connect as unknown as () => WebSocket));
-  using _ = { [Symbol.dispose]: () => engine.dispose() };
+  using engine = new Engine(socketPlatform(connect as unknown as () => WebSocket));
 
   const headings = ["Native", "WebAssembly", "To WebAssembly", "mlir-opt", "To mlir-opt"];
   const row = table("The native engine, tracing", ["Input", ...headings, "And one diff"]);

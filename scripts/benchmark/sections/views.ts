@@ -79,8 +79,7 @@ async function throughNativeTools({ payload, flags }: Document): Promise<Partial
 }
 
 export const views: Section = async ({ plan, browser }) => {
-  const engine = createNodeEngine();
-  using _ = { [Symbol.dispose]: () => engine.dispose() };
+  using engine = createNodeEngine();
   for (const length of plan.smoke ? [15] : [30, 5000]) {
     const flags = "--convert-scf-to-cf --convert-to-llvm";
     const document = { ...annotating(1, length, 0), schedule: "", flags };
