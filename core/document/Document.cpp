@@ -28,6 +28,7 @@ bool fromJSON(const json::Value &value, Document &document, json::Path path) {
          mapper.mapOptional("schedule", document.schedule) &&
          mapper.mapOptional("flags", document.flags) &&
          mapper.mapOptional("files", document.files) &&
+         mapper.mapOptional("printing", document.printing) &&
          mapper.map("chunk", document.chunk);
 }
 

@@ -22,6 +22,9 @@ struct Document {
   std::string flags;
   std::vector<File> files;
   std::optional<int> chunk;
+  /// More flags, for a replay that prints otherwise. They are kept apart, as
+  /// whether `flags` is blank decides what runs.
+  std::vector<std::string> printing;
 
   /// The text of `dialectFile`, or nothing if that is absent or blank.
   llvm::StringRef dialect() const;

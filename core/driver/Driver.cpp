@@ -79,6 +79,7 @@ static bool isShown(DiagnosticSeverity severity, VerbosityLevel level) {
 
 LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
   std::vector<std::string> arguments = splitFlags(document.flags);
+  llvm::append_range(arguments, document.printing);
   if (failed(parseFlags(arguments, listener)))
     return failure();
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();

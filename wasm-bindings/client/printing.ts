@@ -9,14 +9,16 @@ export interface Printing {
 /** Printed in place, resources would be left out, and debug info repeated at every op. */
 const NEEDS_ALIASES = /dense_resource|distinct\[/;
 
-/** The document whose run prints that way, given the flags in force. Its steps are the same. */
-export function printedAs(document: Document, flags: string, printing: Printing): Document {
-  const inPlace = printing.locations && !NEEDS_ALIASES.test(document.payload);
-  const all = [
-    printing.generic && "--mlir-print-op-generic",
-    printing.locations && "--mlir-print-debuginfo",
+/** The document whose run prints that way. Its steps are the same. */
+export function printedAs(
+  document: Document,
+  { generic, locations }: Printing,
+): Document & { printing: string[] } {
+  const inPlace = locations && !NEEDS_ALIASES.test(document.payload);
+  const printing = [
+    generic && "--mlir-print-op-generic",
+    locations && "--mlir-print-debuginfo",
     inPlace && "--mlir-print-local-scope",
-    flags,
-  ];
-  return { ...document, flags: all.filter(Boolean).join(" ") };
+  ].filter((flag) => flag !== false);
+  return { ...document, printing };
 }

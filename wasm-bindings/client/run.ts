@@ -86,9 +86,10 @@ export class DocumentRun extends Run {
 
   replaysAs(printing: Printing): Replays {
     if (!printing.generic && !printing.locations) return this.replays;
-    const document = printedAs(this.document, this.prepared?.flags ?? "", printing);
-    const replays = this.#reprints.get(document.flags) ?? this.#replaysOf(document);
-    this.#reprints.set(document.flags, replays);
+    const document = printedAs(this.document, printing);
+    const key = document.printing.join();
+    const replays = this.#reprints.get(key) ?? this.#replaysOf(document);
+    this.#reprints.set(key, replays);
     return replays;
   }
 

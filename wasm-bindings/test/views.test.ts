@@ -114,6 +114,20 @@ test("generic form and locations are mlir-opt's, with the flags of a RUN line to
   expect(text.trim()).toBe(native.replaceAll('"<stdin>"', '"payload.mlir"').trim());
 });
 
+test("a schedule in the payload that runs with no flags runs in generic form too", async () => {
+  const payload = `func.func @f() { return }
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.annotate %root "seen" : !transform.any_op
+    transform.yield
+  }
+}`;
+  const run = await finished({ payload });
+  const [text] = await run.replaysAs({ ...PLAIN, generic: true }).texts([endOf(run)]);
+  expect(text).toContain('"func.func"');
+  expect(text).toContain("{seen}");
+});
+
 test("locations cost no resource", async () => {
   const payload = `llvm.mlir.global constant @g(dense_resource<blob> : tensor<1xi32>) : !llvm.array<1 x i32>
 {-# dialect_resources: { builtin: { blob: "0x040000002A000000" } } #-}`;

@@ -116,7 +116,7 @@ async function outputOf(
 ): Promise<Fetched | null> {
   if (run.output === null) return null;
   if (!printing.generic && !printing.locations) return { text: run.output, origin: null };
-  const again = engine.run(printedAs(run.document, run.prepared?.flags ?? "", printing));
+  const again = engine.run(printedAs(run.document, printing));
   signal.addEventListener("abort", () => again.dispose());
   await again.finished;
   again.dispose();
