@@ -212,6 +212,13 @@ Expected<Datum> parseValue(StringRef text, Type type) {
     return error;
   }
   value.type = heldAs(type, value.shape);
+  if (isa<TensorType>(value.type)) {
+    value.array =
+        evaluate::Array(bitsOf(scalarOf(type)), value.elements.size());
+    for (auto [nth, element] : llvm::enumerate(value.elements))
+      value.array.set(nth, element);
+    value.elements = {};
+  }
   return value;
 }
 

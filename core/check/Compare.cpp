@@ -37,7 +37,7 @@ bool Tolerance::allows(double expected, double actual, double scale) const {
 
 static double largestIn(const Datum &value, FloatType type) {
   double largest = 0;
-  for (const Element &element : value.elements)
+  for (const Element &element : elementsOf(value))
     if (double number = toDouble(element, type);
         element.defined && std::isfinite(number))
       largest = std::max(largest, std::abs(number));
@@ -53,8 +53,8 @@ static std::optional<Mismatch> compare(const Twine &name, const Datum &expected,
   auto floatType = dyn_cast<FloatType>(scalar);
   std::optional<double> scale;
   std::optional<Mismatch> found;
-  for (auto [nth, was, now] :
-       llvm::enumerate(expected.elements, actual.elements)) {
+  for (uint64_t nth = 0; nth < expected.size(); ++nth) {
+    Element was = expected[nth], now = actual[nth];
     if (!was.defined || (now.defined && was.bits == now.bits))
       continue;
     if (floatType && now.defined) {
@@ -68,7 +68,7 @@ static std::optional<Mismatch> compare(const Twine &name, const Datum &expected,
       ++found->count;
     else
       found = {(name + positionIn(expected, nth)).str(), textOf(was, scalar),
-               textOf(now, scalar), 1, expected.elements.size()};
+               textOf(now, scalar), 1, expected.size()};
   }
   if (found && found->total > 1) {
     found->wholeExpected = textOf(expected, shownElements);
@@ -211,7 +211,7 @@ std::optional<Mismatch> compare(const Behaviour &expected,
 bool showsAnything(const Behaviour &behaviour) {
   for (const Output &output : llvm::concat<const Output>(
            behaviour.results, behaviour.buffers, behaviour.globals))
-    if (llvm::any_of(output.value.elements,
+    if (llvm::any_of(elementsOf(output.value),
                      [](const Element &element) { return element.defined; }))
       return true;
   return !behaviour.printed.empty() || !behaviour.calls.empty();

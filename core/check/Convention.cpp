@@ -89,7 +89,7 @@ std::optional<Datum> pass(evaluate::Evaluator &evaluator, const Datum &value,
     return std::nullopt;
   if (isa<MemRefType>(type) || (isHeld && lowered))
     return evaluator.makeBuffer(bufferFor(type), value);
-  return Datum{type, value.elements, value.shape};
+  return Datum{type, value.elements, value.shape, value.array};
 }
 
 constexpr size_t alignedPointer = 1;

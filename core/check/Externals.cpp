@@ -16,7 +16,7 @@ constexpr uint64_t maxCost = 2 * maxElements * costOfElement;
 static uint64_t keyOf(const Call &call) {
   SmallVector<uint64_t> words{llvm::xxh3_64bits(call.callee)};
   for (const Datum &value : call.arguments)
-    for (const Element &element : value.elements) {
+    for (const Element &element : elementsOf(value)) {
       auto type = dyn_cast<FloatType>(scalarOf(value.type));
       if (element.defined)
         words.push_back(
@@ -50,7 +50,7 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
     std::optional<Datum> held = receive(evaluator, value);
     if (!held)
       return false;
-    seen.cost += held->elements.size() * costOfElement;
+    seen.cost += held->size() * costOfElement;
     made.arguments.push_back(std::move(*held));
   }
   if (seen.cost > maxCost)
@@ -73,6 +73,7 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
     Datum &result = results[lowered ? 0 : index];
     llvm::append_range(result.elements, value->elements);
     result.shape = value->shape;
+    result.array = value->array;
   }
   return true;
 }

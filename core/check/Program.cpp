@@ -150,8 +150,9 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
                     "The sizes of its results are not known, as "
                     "the original does not return on this input"};
       room = expected->results[result].value;
-      for (Element &element : room.elements)
-        element.defined = false;
+      room.array = evaluate::Array(room.array.width(), room.size(), 1);
+      if (room.size() > 0)
+        room.array.set(0, {APInt(1, 0), false});
     }
     std::optional<Datum> value = pass(
         evaluator, index < input.size() ? input[index] : room, type, lowered);
@@ -219,7 +220,7 @@ Behaviour Program::run(ArrayRef<Datum> input, uint64_t steps,
                     [](const Call &a, const Call &b) { return a.key < b.key; });
   seen.cost += costOfCall;
   for (const Datum &value : input)
-    seen.cost += value.elements.size() * costOfElement;
+    seen.cost += value.size() * costOfElement;
   return seen;
 }
 

@@ -42,7 +42,7 @@ protocol::Arguments describeInput(ArrayRef<std::string> texts,
   for (auto [text, value, type] : llvm::zip(texts, input, types)) {
     std::string shown = text;
     // An empty list would not say what its other sizes are.
-    if (!value.elements.empty() && value.elements.size() <= spelledElements) {
+    if (value.size() > 0 && value.size() <= spelledElements) {
       shown = textOf(value, spelledElements);
       llvm::erase(shown, '\n');
       shown.erase(

@@ -8,7 +8,7 @@ using namespace mlir;
 
 namespace explorer::check {
 
-constexpr size_t shownElements = 4096, shownCalls = 200;
+constexpr size_t shownOutput = 4096, shownCalls = 200;
 constexpr StringLiteral noFunction = "There is no function with a body to run";
 
 using protocol::Order;
@@ -18,14 +18,14 @@ static protocol::Outputs describe(ArrayRef<Output> outputs) {
   for (const auto &[name, value] : outputs)
     list.push_back({.name = name,
                     .type = textOf(value.type),
-                    .text = textOf(value, shownElements)});
+                    .text = textOf(value, shownOutput)});
   return list;
 }
 
 static bool isUnchanged(const Output &buffer, ArrayRef<Datum> input) {
   size_t index = 0;
   llvm::to_integer(StringRef(buffer.name).substr(strlen("%arg")), index);
-  return llvm::equal(buffer.value.elements, input[index].elements,
+  return llvm::equal(elementsOf(buffer.value), elementsOf(input[index]),
                      [](const Element &a, const Element &b) {
                        return a.defined == b.defined && a.bits == b.bits;
                      });

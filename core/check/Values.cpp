@@ -81,14 +81,14 @@ std::string textOf(const Element &element, Type scalar) {
 
 std::string textOf(const Datum &value, size_t limit) {
   Shape shape = withLanes(value.shape, value.type);
-  if (value.elements.empty())
+  if (value.size() == 0)
     return "[]";
   Type scalar = scalarOf(value.type);
   std::string text(shape.size(), '[');
-  for (size_t nth = 0; nth < value.elements.size(); ++nth) {
+  for (size_t nth = 0; nth < value.size(); ++nth) {
     if (nth == limit)
       return text + "…";
-    text += textOf(value.elements[nth], scalar);
+    text += textOf(value[nth], scalar);
     size_t closed = 0;
     for (int64_t length = 1; closed < shape.size(); ++closed) {
       length *= shape[shape.size() - 1 - closed];

@@ -12,6 +12,11 @@ using evaluate::Datum;
 using evaluate::Element;
 using Shape = llvm::SmallVector<int64_t>;
 
+inline auto elementsOf(const Datum &value) {
+  return llvm::map_range(llvm::seq(value.size()),
+                         [&](uint64_t nth) { return value[nth]; });
+}
+
 /// In one argument. Past this, it is not made.
 constexpr int64_t maxElements = int64_t{1} << 22;
 

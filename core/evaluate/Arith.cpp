@@ -11,6 +11,7 @@ namespace {
 
 unsigned arithPromises(Operation *op) {
   unsigned promises = op->hasAttr("isExact") ? Exact : 0U;
+  promises |= accumulates(op) ? AnyZero : 0U;
   if (auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
     promises |= (flags.hasNoSignedWrap() ? NoSignedWrap : 0U) |
                 (flags.hasNoUnsignedWrap() ? NoUnsignedWrap : 0U);
@@ -20,7 +21,8 @@ unsigned arithPromises(Operation *op) {
         return bitEnumContainsAll(flags.getValue(), flag);
       };
       promises |= (has(arith::FastMathFlags::nnan) ? NoNaN : 0U) |
-                  (has(arith::FastMathFlags::ninf) ? NoInfinity : 0U);
+                  (has(arith::FastMathFlags::ninf) ? NoInfinity : 0U) |
+                  (has(arith::FastMathFlags::nsz) ? AnyZero : 0U);
     }
   return promises;
 }

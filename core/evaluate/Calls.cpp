@@ -111,7 +111,7 @@ void callForeign(Compiler &compiler, Operation *op, ValueRange arguments,
         SmallVector<Datum, 2> operands, results;
         for (auto [place, type] : llvm::zip(in, arguments.getTypes())) {
           std::optional<Datum> operand = machine.toDatum(place, type);
-          if (!operand || !machine.spend(4 * operand->elements.size()))
+          if (!operand || !machine.spend(4 * operand->size()))
             return false;
           operands.push_back(std::move(*operand));
         }

@@ -77,6 +77,7 @@ struct Sequence {
   uint64_t cost = 1;
   /// Set by a branch, as the last thing that the sequence does.
   Sequence *next = nullptr;
+  mutable bool hasRun = false;
 };
 
 /// One way out of a block.

@@ -93,7 +93,10 @@ void Compiler::compile(Operation *op) {
                        op->getName().getStringRef());
   if (!entry || !entry->handler)
     return refuse(op->getName().getStringRef());
-  auto handle = [&] { entry->call(entry->handler, *this, op); };
+  auto handle = [&] {
+    machine.coverage.watch(*this, op);
+    entry->call(entry->handler, *this, op);
+  };
   if (needsLifting(op))
     return lift(handle);
   handle();
@@ -101,6 +104,7 @@ void Compiler::compile(Operation *op) {
 
 void Compiler::compile(Block &block, Body &body) {
   SaveAndRestore inBlock(sequence, sequences.lookup(&block));
+  machine.coverage.noteBlock(&block, sequence);
   for (Operation &op : block) {
     if (stopped)
       return;

@@ -16,15 +16,54 @@ void appendElements(const Layout &layout, const Cell *cells,
                     std::vector<Element> &elements) {
   for (const Layout::Run &run : layout.runs)
     for (uint64_t i = 0; i < run.count; ++i, ++cells)
-      elements.push_back(
-          {layout.wide->unpack(cells->bits, run.width), !cells->undefined});
+      elements.push_back({layout.wide->unpack(cells->bits, run.width),
+                          !cells->undefined, cells->detail});
 }
 
-void fillCells(const Layout &layout, const Element *elements, Cell *cells) {
+void fillCells(const Layout &layout, const Datum &datum, uint64_t first,
+               Cell *cells) {
   for (const Layout::Run &run : layout.runs)
-    for (uint64_t i = 0; i < run.count; ++i, ++elements)
-      *cells++ = {layout.wide->pack(elements->bits.zextOrTrunc(run.width)),
-                  !elements->defined};
+    for (uint64_t i = 0; i < run.count; ++i) {
+      Element element = datum[first++];
+      *cells++ = {layout.wide->pack(element.bits.zextOrTrunc(run.width)),
+                  !element.defined, element.detail};
+    }
+}
+
+/// Whether elements with this layout lie as the scalars of the array do.
+bool liesAs(const Layout &element, const Array &array) {
+  return element.runs.size() == 1 &&
+         element.runs.front().width == array.width() &&
+         element.runs.front().stride == array.stride() * 8 &&
+         element.bytes == element.cells * array.stride();
+}
+
+void readPlanes(Bytes from, Array &array) {
+  auto &[data, marks, details] = array.planes();
+  size_t size = data.size();
+  auto keep = [&](const uint8_t *plane, std::vector<uint8_t> &kept) {
+    if (plane && std::any_of(plane, plane + size, llvm::identity{}))
+      kept.assign(plane, plane + size);
+  };
+  std::copy_n(from.data, size, data.data());
+  keep(from.marks, marks);
+  keep(from.details, details);
+}
+
+void writePlanes(const Array &array, Bytes to) {
+  auto &[data, marks, details] = array.planes();
+  uint64_t size = array.size() * array.stride();
+  auto put = [&](const std::vector<uint8_t> &kept, uint8_t *plane) {
+    if (plane && kept.empty())
+      std::fill_n(plane, size, 0);
+    for (uint64_t at = 0; plane && !kept.empty() && at < size;
+         at += kept.size())
+      std::copy_n(kept.data(), std::min<uint64_t>(kept.size(), size - at),
+                  plane + at);
+  };
+  put(data, to.data);
+  put(marks, to.marks);
+  put(details, to.details);
 }
 
 /// What the caller does between calls, or in the middle of one, leaves no trace
@@ -106,17 +145,23 @@ std::optional<Datum> Machine::toDatum(Register value, Type type) {
   const Layout &element = *layouts.find(getElementTypeOrSelf(type));
   datum.shape = value.tensor->shape;
   uint64_t count = countOf(datum.shape);
-  // They take many times the room of the tensor.
-  uint64_t bytes = count * element.cells * sizeof(Element);
-  if (!claim(bytes))
+  if (element.runs.size() != 1) {
+    unsupported("a tensor of these elements cannot be passed");
     return std::nullopt;
-  release(bytes);
-  datum.elements.reserve(count * element.cells);
-  SmallVector<Cell, 1> scalars(element.cells);
-  for (uint64_t i = 0; i < count; ++i) {
+  }
+  datum.array = Array(element.runs.front().width, count * element.cells);
+  if (liesAs(element, datum.array)) {
+    readPlanes(value.tensor->storage->bytes(), datum.array);
+    return datum;
+  }
+  SmallVector<Cell, 1> cells(element.cells);
+  std::vector<Element> scalars;
+  for (uint64_t i = 0; i < count; ++i, scalars.clear()) {
     element.load(value.tensor->storage->bytes() + i * element.bytes,
-                 scalars.data());
-    appendElements(element, scalars.data(), datum.elements);
+                 cells.data());
+    appendElements(element, cells.data(), scalars);
+    for (auto [lane, scalar] : llvm::enumerate(scalars))
+      datum.array.set((i * element.cells) + lane, scalar);
   }
   return datum;
 }
@@ -125,19 +170,21 @@ bool Machine::fromDatum(const Datum &datum, Type type, Register value) {
   const Layout &layout =
       *layouts.find(value.tensor ? getElementTypeOrSelf(type) : type);
   uint64_t count = value.tensor ? countOf(datum.shape) : 1;
-  if (datum.elements.size() != llvm::SaturatingMultiply(count, layout.cells))
-    return unsupported("a value of " + Twine(datum.elements.size()) +
+  if (datum.size() != llvm::SaturatingMultiply(count, layout.cells))
+    return unsupported("a value of " + Twine(datum.size()) +
                        " elements was given for " + textOf(type));
   if (!value.tensor) {
-    fillCells(layout, datum.elements.data(), value.cells);
+    fillCells(layout, datum, 0, value.cells);
     return true;
   }
   if (!requireShape(*this, datum.shape, type) ||
       !makeTensor(*this, datum.shape, layout, *value.tensor))
     return false;
+  if (liesAs(layout, datum.array))
+    return writePlanes(datum.array, value.tensor->storage->bytes()), true;
   SmallVector<Cell, 1> scalars(layout.cells);
   for (uint64_t i = 0; i < count; ++i) {
-    fillCells(layout, &datum.elements[i * layout.cells], scalars.data());
+    fillCells(layout, datum, i * layout.cells, scalars.data());
     layout.store(value.tensor->storage->bytes() + i * layout.bytes,
                  scalars.data());
   }
@@ -153,6 +200,10 @@ Evaluator::~Evaluator() = default;
 void Evaluator::reset() { machine->reset(); }
 
 void Evaluator::setBudget(Budget budget) { machine->budget = budget; }
+
+void Evaluator::setPrecise(bool isPrecise) { machine->isPrecise = isPrecise; }
+
+Coverage &Evaluator::coverage() { return machine->coverage; }
 
 void Evaluator::setForeign(Foreign foreign) {
   machine->foreign = std::move(foreign);

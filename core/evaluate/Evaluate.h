@@ -1,5 +1,8 @@
 #pragma once
 
+#include "evaluate/Array.h"
+#include "evaluate/Coverage.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Operation.h"
 
@@ -14,17 +17,10 @@
 /// what is covered.
 namespace explorer::evaluate {
 
-/// An integer, index or pointer, or the bits of a float.
-struct Element {
-  llvm::APInt bits = llvm::APInt();
-  /// False for poison, for what was never written, and for whatever is computed
-  /// from those. `bits` is then only one of the values that it might have.
-  bool defined = true;
-};
-
 /// A value, flattened.
 ///
 ///   scalar, pointer     one element
+///   complex number      its real and its imaginary part
 ///   vector, tensor      its elements, in row-major order
 ///   LLVM struct, array  the elements of each member in turn
 ///   ranked memref       allocated pointer, aligned pointer, offset, sizes,
@@ -34,10 +30,18 @@ struct Element {
 /// So a memref has the elements of the struct that it is lowered to, and each
 /// is one argument of a lowered function.
 struct Datum {
+  bool isPacked() const { return array.width() != 0; }
+  uint64_t size() const { return isPacked() ? array.size() : elements.size(); }
+  Element operator[](uint64_t nth) const {
+    return isPacked() ? array[nth] : elements[nth];
+  }
+
   mlir::Type type;
+  /// Of all but a tensor.
   std::vector<Element> elements;
-  /// The sizes of a tensor. Other types say their own.
+  /// The sizes and the scalars of a tensor.
   llvm::SmallVector<int64_t> shape;
+  Array array;
 };
 
 /// A piece of output. Lowering a print does not change its numbers' texts.
@@ -74,6 +78,27 @@ enum class Fault : uint8_t {
 /// Such as "out-of-bounds".
 llvm::StringRef nameOf(Fault fault);
 
+/// Two accesses to one element that nothing puts in an order.
+struct Race {
+  struct Party {
+    mlir::Operation *op = nullptr;
+    /// Such as "iteration (0, 1)".
+    std::string who;
+    bool writes = false;
+  };
+  Party first, second;
+  /// Such as "element [3, 4] of a memref<8x8xf32>".
+  std::string element;
+};
+
+/// What an op says of its operands, and a step may rely on, though the op has a
+/// meaning without it.
+struct BrokenPromise {
+  mlir::Operation *op = nullptr;
+  /// Such as "the index is below the product of its basis".
+  std::string promise;
+};
+
 struct Outcome {
   Status status = Status::Returned;
   Fault fault = Fault::None;
@@ -84,6 +109,11 @@ struct Outcome {
   /// All that was printed, whatever the status.
   std::vector<Printed> printed;
   uint64_t steps = 0;
+  /// The first of each. Neither stops the run.
+  std::optional<Race> race;
+  std::optional<BrokenPromise> promise;
+  /// In a precise run: a sum or a product of finite floats was not finite.
+  bool overflowed = false;
 };
 
 struct Budget {
@@ -121,6 +151,10 @@ public:
   /// evaluator, which prepares each function again.
   void reset();
   void setBudget(Budget budget);
+  /// Whether floats keep more digits than their types have. Set it while the
+  /// memory is empty.
+  void setPrecise(bool isPrecise);
+  Coverage &coverage();
   /// It may use all of the evaluator but `call` and `reset`.
   void setForeign(Foreign foreign);
 

@@ -14,59 +14,51 @@ namespace {
 
 constexpr auto toNearest = APFloat::rmNearestTiesToEven;
 
-uint64_t roundTo(APFloat value, const llvm::fltSemantics &semantics) {
-  bool isInexact = false;
-  value.convert(semantics, toNearest, &isInexact);
-  return value.bitcastToAPInt().getZExtValue();
-}
-
-/// How the cells of one type are read as doubles, and written from them.
-struct Format {
-  explicit Format(Type type)
-      : semantics(semanticsOf(type)), width(widthOf(type)) {}
-
-  double read(uint64_t bits) const {
-    if (semantics && width == 32)
-      return llvm::bit_cast<float>(static_cast<uint32_t>(bits));
-    if (semantics && width == 64)
-      return llvm::bit_cast<double>(bits);
-    return readOther(bits);
-  }
-  LLVM_ATTRIBUTE_NOINLINE double readOther(uint64_t bits) const {
-    return semantics ? toDouble(bits, *semantics)
-                     : static_cast<double>(llvm::SignExtend64(bits, width));
-  }
-  uint64_t write(double value) const {
-    if (width == 32)
-      return llvm::bit_cast<uint32_t>(static_cast<float>(value));
-    return width == 64 ? llvm::bit_cast<uint64_t>(value) : writeOther(value);
-  }
-  LLVM_ATTRIBUTE_NOINLINE uint64_t writeOther(double value) const {
-    return semantics ? roundTo(APFloat(value), *semantics) : value != 0;
-  }
-
-  /// Null for an exponent or a truth value.
-  const llvm::fltSemantics *semantics;
-  unsigned width;
-};
-
 struct Formats {
   Format first, last, result;
 };
 
+/// What a precise run must know of an operation.
+enum class Nature : uint8_t {
+  Smooth,
+  /// Its overflow may depend on the order of the terms.
+  Arithmetic,
+  /// It jumps, so it takes its operands rounded. Their last digits are noise.
+  Stepped,
+  /// Of two zeros it may give either.
+  Choice,
+};
+
 template <typename Operation>
 struct FloatKernel final : Kernel {
-  FloatKernel(Formats formats, Operation operation)
-      : formats(formats), operation(operation) {}
+  FloatKernel(Formats formats, Nature nature, Operation operation)
+      : formats(formats), nature(nature), operation(operation) {}
 
   bool breaksPromise(double value) const {
     return (promises & NoNaN && std::isnan(value)) ||
            (promises & NoInfinity && std::isinf(value));
   }
 
+  uint32_t marksAt(size_t i, uint64_t bits) const {
+    const auto &[first, last, result] = formats;
+    return a[i].undefined | b[i].undefined | c[i].undefined |
+           (promises & (NoNaN | NoInfinity) &&
+            (breaksPromise(first.read(a[i].bits)) ||
+             breaksPromise(last.read(b[i].bits)) ||
+             breaksPromise(first.read(c[i].bits)) ||
+             breaksPromise(result.read(bits))));
+  }
+
+  /// An exponent has no third operand. Its parity is given instead, which a
+  /// double may not keep.
+  template <typename Real>
+  Real thirdAt(size_t i, Real value) const {
+    return formats.last.semantics ? value : b[i].bits & 1;
+  }
+
   template <typename Real, typename Bits>
   void runNatively() {
-    auto read = [](Cell cell) {
+    auto read = [](Cell cell) -> double {
       return llvm::bit_cast<Real>(static_cast<Bits>(cell.bits));
     };
     // Copies, which no store to a cell can change.
@@ -80,37 +72,77 @@ struct FloatKernel final : Kernel {
     }
   }
 
+  template <typename Real>
+  Cell precisely(Machine &machine, size_t i) const {
+    const auto &[first, last, result] = formats;
+    auto read = [&](const Format &format, Cell cell) -> Real {
+      return nature == Nature::Stepped
+                 ? format.read(cell.bits)
+                 : format.template readPrecisely<Real>(cell);
+    };
+    Real x = read(first, a[i]), y = read(last, b[i]),
+         z = thirdAt(i, read(first, c[i]));
+    Real value = operation(x, y, [&] { return z; });
+    Cell cell = result.writePrecisely(value);
+    cell.undefined = marksAt(i, cell.bits);
+    machine.outcome.overflowed |= nature == Nature::Arithmetic &&
+                                  !std::isfinite(result.read(cell.bits)) &&
+                                  std::isfinite(x) && std::isfinite(y) &&
+                                  std::isfinite(z) && !cell.undefined;
+    bool isOpen =
+        promises & AnyZero || (nature == Nature::Choice && x == 0 && y == 0);
+    // What depends on a sign that is open is open too.
+    for (unsigned flips = 1; flips < 8 && (x == 0 || y == 0 || z == 0);
+         ++flips) {
+      if ((flips & 1 && !first.isAnyZero(a[i])) ||
+          (flips & 2 && !last.isAnyZero(b[i])) ||
+          (flips & 4 && !first.isAnyZero(c[i])))
+        continue;
+      Real other = operation(flips & 1 ? -x : x, flips & 2 ? -y : y,
+                             [&] { return flips & 4 ? -z : z; });
+      isOpen |= std::signbit(other) != std::signbit(value);
+      cell.undefined |= other < value || other > value;
+    }
+    if (isOpen && value == 0 && result.semantics)
+      cell.detail = Format::anySign;
+    return cell;
+  }
+
   bool run(Machine &machine) override {
     const auto &[first, last, result] = formats;
-    if (!promises && first.width == last.width && first.width == result.width &&
-        last.semantics) {
+    if (machine.isPrecise) {
+      bool isWide = first.width == 64 || result.width == 64;
+      for (size_t i = 0; i < lanes; ++i)
+        out[i] = isWide ? precisely<long double>(machine, i)
+                        : precisely<double>(machine, i);
+      return machine.spend((isWide ? 48 : 8) * lanes);
+    }
+    if (!(promises & ~AnyZero) && first.width == last.width &&
+        first.width == result.width && last.semantics) {
       if (first.width == 32)
         return runNatively<float, uint32_t>(), true;
       if (first.width == 64)
         return runNatively<double, uint64_t>(), true;
     }
-    if (first.width < 32 && !machine.spend(32 * lanes))
+    if (!machine.spend((first.isQuick() && result.isQuick() ? 2 : 32) * lanes))
       return false;
     for (size_t i = 0; i < lanes; ++i) {
-      double x = first.read(a[i].bits), y = last.read(b[i].bits);
-      auto z = [&, &first = first] { return first.read(c[i].bits); };
-      Cell cell{result.write(operation(x, y, z)),
-                a[i].undefined | b[i].undefined | c[i].undefined};
-      if (promises)
-        cell.undefined |= breaksPromise(x) || breaksPromise(y) ||
-                          breaksPromise(result.read(cell.bits));
-      out[i] = cell;
+      uint64_t bits = result.write(
+          operation(first.read(a[i].bits), last.read(b[i].bits),
+                    [&] { return thirdAt(i, formats.first.read(c[i].bits)); }));
+      out[i] = {bits, marksAt(i, bits)};
     }
     return true;
   }
 
   Formats formats;
+  Nature nature;
   Operation operation;
 };
 
 template <typename Operation>
-Kernel *floatKernel(Formats formats, Operation operation) {
-  return new FloatKernel<Operation>(formats, operation);
+Kernel *floatKernel(Formats formats, Nature nature, Operation operation) {
+  return new FloatKernel<Operation>(formats, nature, operation);
 }
 
 struct Conversion final : Kernel {
@@ -145,13 +177,17 @@ struct Conversion final : Kernel {
 };
 
 /// A NaN wins, and +0 is greater than -0.
-double maximum(double x, double y) {
+template <typename Real>
+Real maximum(Real x, Real y) {
   if (std::isunordered(x, y))
     return x + y;
   return x > y || (x == y && std::signbit(y)) ? x : y;
 }
 
-double minimum(double x, double y) { return -maximum(-x, -y); }
+template <typename Real>
+Real minimum(Real x, Real y) {
+  return -maximum(-x, -y);
+}
 
 /// As in LLVM, a predicate is the set of the relations that satisfy it.
 std::optional<unsigned> relationsOf(StringRef predicate) {
@@ -177,7 +213,7 @@ Library findInLibrary(StringRef name) {
   return llvm::StringSwitch<Library>(name)
       .UNARY(acos).UNARY(acosh).UNARY(asin).UNARY(asinh).UNARY(atan)
       .UNARY(atanh).UNARY(cbrt).UNARY(ceil).UNARY(cos).UNARY(cosh).UNARY(erf)
-      .UNARY(erfc).UNARY(exp).UNARY(exp2).UNARY(expm1).UNARY(fabs).UNARY(floor)
+      .UNARY(erfc).UNARY(exp).UNARY(exp2).UNARY(expm1).UNARY(floor)
       .UNARY(log).UNARY(log10).UNARY(log1p).UNARY(log2).UNARY(nearbyint)
       .UNARY(rint).UNARY(round).UNARY(sin).UNARY(sinh).UNARY(sqrt).UNARY(tan)
       .UNARY(tanh).UNARY(trunc).UNARY(isnan).UNARY(isinf).UNARY(isfinite)
@@ -185,17 +221,8 @@ Library findInLibrary(StringRef name) {
       .CALLS("rsqrt", 1 / std::sqrt(x))
       .CALLS("exp10", std::pow(10, x))
       .CALLS("atan2", std::atan2(x, y))
-      .CALLS("copysign", std::copysign(x, y))
       .CALLS("pow", std::pow(x, y))
-      .CALLS("powi", std::pow(x, y))
       .CALLS("frem", std::fmod(x, y))
-      .CALLS("fneg", -x)
-      .CALLS("fpext", x)
-      .CALLS("fptrunc", x)
-      .CALLS("maximum", maximum(x, y))
-      .CALLS("minimum", minimum(x, y))
-      .CALLS("maxnum", std::isnan(x) ? y : std::isnan(y) ? x : maximum(x, y))
-      .CALLS("minnum", std::isnan(x) ? y : std::isnan(y) ? x : minimum(x, y))
       .Default(nullptr);
   // clang-format on
 }
@@ -203,23 +230,48 @@ Library findInLibrary(StringRef name) {
 #undef UNARY
 #undef CALLS
 
+/// Those that are exact in any precision, or that round once in it.
+Kernel *makeBasicKernel(StringRef name, Formats formats) {
+#define BASIC(wanted, nature, ...)                                             \
+  if (name == (wanted))                                                        \
+  return floatKernel(formats, Nature::nature,                                  \
+                     [](auto x, [[maybe_unused]] auto y,                       \
+                        [[maybe_unused]] auto z) { return __VA_ARGS__; })
+  BASIC("fadd", Arithmetic, x + y);
+  BASIC("fsub", Arithmetic, x - y);
+  BASIC("fmul", Arithmetic, x * y);
+  BASIC("fdiv", Smooth, x / y);
+  BASIC("fneg", Smooth, -x);
+  BASIC("fabs", Smooth, std::fabs(x));
+  BASIC("fpext", Smooth, x);
+  BASIC("copysign", Smooth, std::copysign(x, y));
+  BASIC("maximum", Smooth, maximum(x, y));
+  BASIC("minimum", Smooth, minimum(x, y));
+  BASIC("maxnum", Choice,
+        std::isnan(x)   ? y
+        : std::isnan(y) ? x
+                        : maximum(x, y));
+  BASIC("minnum", Choice,
+        std::isnan(x)   ? y
+        : std::isnan(y) ? x
+                        : minimum(x, y));
+  BASIC("clampf", Smooth, maximum(minimum(x, z()), y));
+#undef BASIC
+  return nullptr;
+}
+
+/// The sum of an exact product and a number, with the last digit set if it is
+/// inexact. Rounding that to a narrower format is as good as rounding once.
+double addToOdd(double product, double addend) {
+  double sum = product + addend, part = sum - product;
+  double error = (product - (sum - part)) + (addend - part);
+  auto bits = llvm::bit_cast<uint64_t>(sum);
+  if (std::isfinite(sum) && error != 0 && !(bits & 1))
+    bits += (error < 0) == (sum < 0) ? 1 : -1;
+  return llvm::bit_cast<double>(bits);
+}
+
 } // namespace
-
-const llvm::fltSemantics *semanticsOf(Type type) {
-  auto real = dyn_cast<FloatType>(type);
-  if (!real || real.getWidth() > 64)
-    return nullptr;
-  const llvm::fltSemantics &semantics = real.getFloatSemantics();
-  return APFloat::semanticsHasNaN(semantics) &&
-                 APFloat::semanticsHasZero(semantics)
-             ? &semantics
-             : nullptr;
-}
-
-double toDouble(uint64_t bits, const llvm::fltSemantics &semantics) {
-  APFloat value(semantics, APInt(APFloat::getSizeInBits(semantics), bits));
-  return llvm::bit_cast<double>(roundTo(value, APFloat::IEEEdouble()));
-}
 
 Kernel *makeFloatKernel(StringRef name, Type first, Type last, Type result) {
   for (Type type : {first, last, result})
@@ -234,34 +286,30 @@ Kernel *makeFloatKernel(StringRef name, Type first, Type last, Type result) {
   if (name == "fptosi" || name == "fptoui")
     return new Conversion(*semantics, false, name == "fptosi");
 
-  if (name == "fadd")
-    return floatKernel(formats, [](double x, double y, auto) { return x + y; });
-  if (name == "fsub")
-    return floatKernel(formats, [](double x, double y, auto) { return x - y; });
-  if (name == "fmul")
-    return floatKernel(formats, [](double x, double y, auto) { return x * y; });
-  if (name == "fdiv")
-    return floatKernel(formats, [](double x, double y, auto) { return x / y; });
+  if (Kernel *basic =
+          makeBasicKernel(name == "fptrunc" ? "fpext" : name, formats))
+    return basic;
   if (name == "fma" || name == "fmuladd")
+    return floatKernel(formats, Nature::Arithmetic,
+                       [isWide = first.isF64()](auto x, auto y, auto z) {
+                         if constexpr (std::is_same_v<decltype(x), double>)
+                           return isWide ? std::fma(x, y, z())
+                                         : addToOdd(x * y, z());
+                         else
+                           return (x * y) + z();
+                       });
+  if (name == "powi")
     return floatKernel(
-        formats,
-        [single = first.isF32()](double x, double y, auto z) -> double {
-          if (single)
-            return std::fma(static_cast<float>(x), static_cast<float>(y),
-                            static_cast<float>(z()));
-          return std::fma(x, y, z());
+        formats, Nature::Smooth, [](double x, double y, auto isOdd) {
+          return std::copysign(std::pow(std::fabs(x), y), isOdd() != 0 ? x : 1);
         });
-  if (name == "clampf")
-    return floatKernel(formats, [](double x, double low, auto high) {
-      return maximum(minimum(x, high()), low);
-    });
   if (unsigned classes = llvm::fcNormal;
       name == "isnormal" ||
       (name.consume_front("fpclass.") && !name.getAsInteger(10, classes))) {
     // A double does not keep the difference between the two kinds of NaN.
     if (!(classes & llvm::fcQNan) != !(classes & llvm::fcSNan))
       return nullptr;
-    return floatKernel(formats, [=](double x, double, auto) {
+    return floatKernel(formats, Nature::Stepped, [=](double x, double, auto) {
       APInt bits(formats.first.width, formats.first.write(x));
       return (APFloat(*semantics, bits).classify() &
               llvm::FPClassTest(classes & llvm::fcAllFlags)) != 0;
@@ -271,15 +319,20 @@ Kernel *makeFloatKernel(StringRef name, Type first, Type last, Type result) {
     std::optional<unsigned> relations = relationsOf(name);
     if (!relations)
       return nullptr;
-    return floatKernel(formats, [set = *relations](double x, double y, auto) {
-      return (set & (x == y ? 1 : x > y ? 2 : x < y ? 4 : 8)) != 0;
-    });
+    return floatKernel(
+        formats, Nature::Stepped, [set = *relations](double x, double y, auto) {
+          return (set & (x == y ? 1 : x > y ? 2 : x < y ? 4 : 8)) != 0;
+        });
   }
   Library function = findInLibrary(name);
   if (!function)
     return nullptr;
+  bool jumps = llvm::is_contained({"ceil", "floor", "frem", "nearbyint", "rint",
+                                   "round", "roundeven", "trunc"},
+                                  name);
   return floatKernel(
-      formats, [function](double x, double y, auto) { return function(x, y); });
+      formats, jumps ? Nature::Stepped : Nature::Smooth,
+      [function](double x, double y, auto) { return function(x, y); });
 }
 
 } // namespace explorer::evaluate

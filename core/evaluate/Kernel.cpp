@@ -23,7 +23,7 @@ std::unique_ptr<Kernel> makeKernel(StringRef name, TypeRange operands,
   if (kernel) {
     kernel->from = from;
     kernel->to = to;
-    kernel->promises = promises;
+    kernel->promises |= promises;
   }
   return kernel;
 }

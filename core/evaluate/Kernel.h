@@ -1,11 +1,12 @@
 #pragma once
 
 #include "evaluate/Compiler.h"
+#include "evaluate/Format.h"
 
 namespace explorer::evaluate {
 
 /// What an op promises. Where that is not so, its result is poison.
-enum Promise : uint8_t {
+enum Promise : uint16_t {
   NoSignedWrap = 1,
   NoUnsignedWrap = 2,
   Exact = 4,
@@ -15,6 +16,9 @@ enum Promise : uint8_t {
   NoInfinity = 64,
   /// A count of zeros is not of zero, or an absolute value of the least number.
   NoEdge = 128,
+  /// Nothing depends on the sign of a zero result, as with `nsz` or in a
+  /// reduction. This one gives no poison.
+  AnyZero = 256,
 };
 
 /// One scalar operation, applied to each lane of up to three operands.
@@ -64,10 +68,9 @@ void emitSelect(Compiler &compiler, mlir::Operation *op);
 /// For the casts that keep the bits, though perhaps not the number of lanes.
 void emitBitcast(Compiler &compiler, mlir::Operation *op);
 
-/// Null unless it is a float that a double holds exactly, and that has a sign,
-/// a zero and a NaN.
-const llvm::fltSemantics *semanticsOf(mlir::Type type);
-double toDouble(uint64_t bits, const llvm::fltSemantics &semantics);
+/// Whether a float op adds a term to a running sum, whose order a step may
+/// change.
+bool accumulates(mlir::Operation *op);
 
 void emitConstant(Compiler &compiler, mlir::Value result,
                   mlir::Attribute value);

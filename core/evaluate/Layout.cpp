@@ -95,7 +95,7 @@ void Layout::loadRuns(Bytes from, Cell *cells) const {
         *cells = loadWord<uint8_t>(start + i);
       } else {
         APInt value(run.width, 0);
-        uint64_t marks = 0;
+        uint32_t marks = 0;
         for (unsigned bit = 0; bit < run.width; ++bit) {
           uint64_t at = i * run.stride + bit;
           value.setBitVal(bit, start.data[at / 8] >> at % 8 & 1);
@@ -192,6 +192,8 @@ std::optional<Layout> Layouts::compute(Type type) {
       return std::nullopt;
     return words(ranked ? 3 + 2 * ranked.getRank() : 2);
   }
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return repeat(find(complex.getElementType()), 2);
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
     return repeat(find(array.getElementType()), array.getNumElements());
   if (auto record = dyn_cast<LLVM::LLVMStructType>(type)) {

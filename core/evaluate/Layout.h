@@ -13,7 +13,9 @@ namespace explorer::evaluate {
 struct Cell {
   uint64_t bits = 0;
   /// Zero if it is defined. A word, so that marks combine without a test.
-  uint64_t undefined = 0;
+  uint32_t undefined = 0;
+  /// The further digits of a float, in a precise run. See Format.h.
+  uint32_t detail = 0;
 
   int64_t index() const { return static_cast<int64_t>(bits); }
 };
@@ -51,9 +53,13 @@ private:
 struct Bytes {
   uint8_t *data = nullptr;
   uint8_t *marks = nullptr;
+  /// Where a scalar lies in `data`, its `detail` lies here. Null unless the run
+  /// is precise.
+  uint8_t *details = nullptr;
 
   Bytes operator+(uint64_t offset) const {
-    return {data + offset, marks + offset};
+    return {data + offset, marks + offset,
+            details ? details + offset : nullptr};
   }
   explicit operator bool() const { return data; }
 };
@@ -90,13 +96,19 @@ struct Layout {
   static Cell loadWord(Bytes from) {
     using llvm::support::endian::read;
     return {read<T, llvm::endianness::little>(from.data),
-            read<T, llvm::endianness::little>(from.marks)};
+            read<T, llvm::endianness::little>(from.marks) != 0,
+            from.details ? static_cast<uint32_t>(
+                               read<T, llvm::endianness::little>(from.details))
+                         : 0};
   }
   template <typename T>
   static void storeWord(Bytes to, Cell cell) {
     using llvm::support::endian::write;
     write<T, llvm::endianness::little>(to.data, static_cast<T>(cell.bits));
     write<T, llvm::endianness::little>(to.marks, cell.undefined ? ~T{} : T{});
+    if (to.details)
+      write<T, llvm::endianness::little>(to.details,
+                                         static_cast<T>(cell.detail));
   }
   void loadRuns(Bytes from, Cell *cells) const;
   void storeRuns(Bytes to, const Cell *cells) const;

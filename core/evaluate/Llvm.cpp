@@ -20,7 +20,8 @@ unsigned llvmPromises(Operation *op) {
         return bitEnumContainsAll(flags.getValue(), flag);
       };
       promises |= (has(LLVM::FastmathFlags::nnan) ? NoNaN : 0U) |
-                  (has(LLVM::FastmathFlags::ninf) ? NoInfinity : 0U);
+                  (has(LLVM::FastmathFlags::ninf) ? NoInfinity : 0U) |
+                  (has(LLVM::FastmathFlags::nsz) ? AnyZero : 0U);
     }
   for (auto [name, promise] : {std::pair{"isExact", Exact},
                                {"isDisjoint", Disjoint},

@@ -114,6 +114,8 @@ void compileMemset(Compiler &compiler, Operation *op) {
       return false;
     std::fill_n(bytes.data, count, in[1]->bits);
     std::fill_n(bytes.marks, count, in[1]->undefined ? 0xff : 0);
+    if (bytes.details)
+      std::fill_n(bytes.details, count, 0);
     return machine.spend(count / 32);
   });
 }

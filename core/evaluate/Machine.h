@@ -15,9 +15,12 @@ public:
   bool run(const Body &body);
   /// Without its successors, and free of charge.
   bool run(const Sequence &sequence) {
-    for (const auto &instruction : sequence.instructions)
+    sequence.hasRun = true;
+    for (const auto &instruction : sequence.instructions) {
+      running = instruction->op;
       if (!instruction->run(*this))
         return blame(instruction->op);
+    }
     return true;
   }
   /// Compiles it when it is first asked for.
@@ -42,6 +45,9 @@ public:
   Memory memory{*this};
   mlir::SymbolTableCollection symbols;
   Foreign foreign;
+  Coverage coverage;
+  /// The op whose instruction began last.
+  mlir::Operation *running = nullptr;
   /// Of the innermost omp.parallel.
   int64_t teamSize = 1;
   uint64_t printedBytes = 0;

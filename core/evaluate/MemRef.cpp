@@ -122,7 +122,7 @@ void emitElementAccess(Compiler &compiler, Access access, Value memref,
 
 std::unique_ptr<Kernel> makeCombiner(arith::AtomicRMWKind kind, Type type) {
   StringRef name = arith::stringifyAtomicRMWKind(kind);
-  return makeKernel(kernelsOfArith(name), {type, type}, type);
+  return makeKernel(kernelsOfArith(name), {type, type}, type, AnyZero);
 }
 
 void addMemRef(Handlers &handlers) {

@@ -9,30 +9,37 @@ namespace {
 
 constexpr uint64_t mostAllocations = 1 << 22;
 
-/// Each byte has another for its marks.
-uint64_t footprintOf(uint64_t size) {
-  return llvm::SaturatingMultiplyAdd<uint64_t>(size, 2, 64);
+/// Each byte has another for its marks, and perhaps one for its details.
+unsigned planesIn(const Meter &meter) { return meter.isPrecise ? 3 : 2; }
+
+uint64_t footprintOf(uint64_t size, unsigned planes) {
+  return llvm::SaturatingMultiplyAdd<uint64_t>(size, planes, 64);
 }
 
 } // namespace
 
 StorageRef Storage::make(Meter &meter, uint64_t size) {
-  if (!meter.spend(16 + size / 32) || !meter.claim(footprintOf(size)))
+  if (!meter.spend(16 + size / 32) ||
+      !meter.claim(footprintOf(size, planesIn(meter))))
     return nullptr;
   return new Storage(meter, size);
 }
 
 Storage::Storage(Meter &meter, uint64_t size)
-    : size(size), meter(meter), block(new uint8_t[2 * size + 1]) {
-  std::memset(block.get(), 0, size);
+    : size(size), meter(meter), planes(planesIn(meter)),
+      block(new uint8_t[(planes * size) + 1]()) {
   std::memset(block.get() + size, 0xff, size);
 }
 
-Storage::~Storage() { meter.release(footprintOf(size)); }
+Storage::~Storage() { meter.release(footprintOf(size, planes)); }
 
 void copyBytes(Bytes from, Bytes to, uint64_t count) {
   std::memmove(to.data, from.data, count);
   std::memmove(to.marks, from.marks, count);
+  if (to.details && from.details)
+    std::memmove(to.details, from.details, count);
+  else if (to.details)
+    std::memset(to.details, 0, count);
 }
 
 void Memory::clear() {

@@ -16,7 +16,9 @@ public:
   Bytes find(uint64_t offset, uint64_t count) const {
     if (offset > size || count > size - offset)
       return {};
-    return Bytes{block.get(), block.get() + size} + offset;
+    return Bytes{block.get(), block.get() + size,
+                 planes > 2 ? block.get() + (2 * size) : nullptr} +
+           offset;
   }
   Bytes bytes() const { return find(0, 0); }
 
@@ -27,6 +29,7 @@ private:
   Storage(Meter &meter, uint64_t size);
 
   Meter &meter;
+  const unsigned planes;
   std::unique_ptr<uint8_t[]> block;
 };
 

@@ -28,6 +28,8 @@ public:
   Budget budget;
   Outcome outcome;
   uint64_t fuel = 0;
+  /// Floats keep more digits than their types have.
+  bool isPrecise = false;
 
 private:
   bool stop(Status status, const llvm::Twine &reason);

@@ -28,7 +28,8 @@ StringRef kernelOf(CombiningKind kind, Type type) {
 
 std::unique_ptr<Kernel> binaryKernel(Compiler &compiler, StringRef name,
                                      Type type) {
-  std::unique_ptr<Kernel> kernel = makeKernel(name, {type, type}, type);
+  std::unique_ptr<Kernel> kernel =
+      makeKernel(name, {type, type}, type, AnyZero);
   if (!kernel)
     compiler.refuse(name + " of " + textOf(type));
   return kernel;
@@ -270,7 +271,7 @@ void emitReduction(Compiler &compiler, StringRef kernel, Value result,
        out = compiler.define(result)](Machine &machine) {
         bool isEmpty = !first;
         *out = first ? *first : none;
-        uint64_t undefined = 0;
+        uint32_t undefined = 0;
         for (size_t lane = 0; lane < in.size; ++lane) {
           Cell isOn = mask ? (*mask)[lane] : Cell{1};
           undefined |= isOn.undefined;
@@ -288,7 +289,8 @@ void emitReduction(Compiler &compiler, StringRef kernel, Value result,
 
 void addVectorReductions(Handlers &handlers) {
   handlers.on({"vector.fma"}, [](Compiler &compiler, Operation *op) {
-    emitKernel(compiler, "fma", op->getResult(0));
+    emitKernel(compiler, "fma", op->getResult(0),
+               accumulates(op) ? AnyZero : 0U);
   });
   handlers.on<vector::ReductionOp>(
       [](Compiler &compiler, vector::ReductionOp op) {

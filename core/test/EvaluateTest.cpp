@@ -62,9 +62,9 @@ std::string run(const std::string &body, const std::string &others = "",
 
 std::vector<int64_t> numbersOf(const Datum &datum) {
   std::vector<int64_t> numbers;
-  numbers.reserve(datum.elements.size());
-  for (const Element &element : datum.elements)
-    numbers.push_back(element.bits.getSExtValue());
+  numbers.reserve(datum.size());
+  for (uint64_t nth = 0; nth < datum.size(); ++nth)
+    numbers.push_back(datum[nth].bits.getSExtValue());
   return numbers;
 }
 
