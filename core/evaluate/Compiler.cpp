@@ -105,11 +105,14 @@ void Compiler::compile(Operation *op) {
 void Compiler::compile(Block &block, Body &body) {
   SaveAndRestore inBlock(sequence, sequences.lookup(&block));
   machine.coverage.noteBlock(&block, sequence);
+  Deaths deaths;
   for (Operation &op : block) {
     if (stopped)
       return;
     if (&op != &block.back() || !isExit(&op)) {
       compile(&op);
+      if (!stopped && &op != &block.back())
+        release(&op, deaths);
       continue;
     }
     SaveAndRestore inOp(current, &op);
@@ -219,9 +222,13 @@ void Compiler::lift(function_ref<void()> compileScalar) {
       if (!makeTensor(machine, shape, *output.element, *output.tensor))
         return false;
     for (uint64_t i = 0, count = countOf(shape); i < count; ++i) {
-      for (const auto &[value, tensor, element, scalar] : inputs)
-        element->load(tensor->storage->bytes() + i * element->bytes,
-                      scalar.cells);
+      for (const auto &[value, tensor, element, scalar] : inputs) {
+        Bytes bytes = tensor->storage->find(i * element->bytes, element->extent,
+                                            Access::Read);
+        if (!bytes)
+          return false;
+        element->load(bytes, scalar.cells);
+      }
       if (!machine.spend(each->cost + 2) || !machine.run(*each))
         return false;
       for (const auto &[value, tensor, element, scalar] : outputs)

@@ -82,6 +82,11 @@ public:
 private:
   bool covers(mlir::TypeRange types);
   void compile(mlir::Block &block, Body &body);
+  /// The tensors that nothing needs after each op of a block.
+  using Deaths =
+      llvm::SmallDenseMap<mlir::Operation *, llvm::SmallVector<Tensor *, 2>>;
+  /// Notes when the op's results die, and frees the tensors that die with it.
+  void release(mlir::Operation *op, Deaths &deaths);
   /// Applies an elementwise op to each element of its tensors.
   void lift(llvm::function_ref<void()> compileScalar);
 

@@ -91,13 +91,33 @@ bool readConstant(Machine &machine, Attribute value, Type type, uint64_t count,
 
 std::string constantOf(Type type) { return "this constant of " + textOf(type); }
 
+/// The bytes of a constant's scalars, if it keeps them as memory does.
+ArrayRef<char> rawDataOf(Attribute value, const Layout &element) {
+  auto type = dyn_cast<ElementsAttr>(value);
+  if (!type || !element.word || element.word > 8 ||
+      widthOf(type.getElementType()) != element.word * 8)
+    return {};
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
+    return dense.getRawData();
+  auto resource = dyn_cast<DenseResourceElementsAttr>(value);
+  return resource ? resource.getData() : ArrayRef<char>();
+}
+
 /// Writes a constant that has `count` elements of a type.
 bool storeConstant(Machine &machine, Attribute value, Type type, uint64_t count,
-                   Bytes to) {
+                   Storage &storage) {
   for (; auto array = dyn_cast<LLVM::LLVMArrayType>(type);
        type = array.getElementType())
     count *= array.getNumElements();
   const Layout &element = *machine.layouts.find(type);
+  ArrayRef<char> raw = rawDataOf(value, element);
+  if (!raw.empty() &&
+      (raw.size() == storage.size ||
+       (isa<SplatElementsAttr>(value) && raw.size() == element.bytes)))
+    return storage.repeat(
+        {reinterpret_cast<uint8_t *>(const_cast<char *>(raw.data()))},
+        raw.size());
+  Bytes to = storage.bytes();
   SmallVector<Cell, 1> cells;
   auto put = [&](Cell cell) {
     cells.push_back(cell);
@@ -106,7 +126,7 @@ bool storeConstant(Machine &machine, Attribute value, Type type, uint64_t count,
     element.store(std::exchange(to, to + element.bytes), cells.data());
     cells.clear();
   };
-  return machine.spend(count * element.cells) &&
+  return to && machine.spend(count * element.cells) &&
          (readConstant(machine, value, type, count * element.cells, put) ||
           machine.unsupported(constantOf(type) + " is not supported"));
 }
@@ -128,9 +148,9 @@ void emitConstant(Compiler &compiler, Value result, Attribute value) {
     auto shaped = cast<ShapedType>(type);
     Tensor tensor = made;
     if (!tensor.storage &&
-        (!makeTensor(machine, shaped.getShape(), *element, tensor) ||
+        (!reserveTensor(machine, shaped.getShape(), *element, tensor) ||
          !storeConstant(machine, value, shaped.getElementType(),
-                        countOf(tensor.shape), tensor.storage->bytes())))
+                        countOf(tensor.shape), *tensor.storage)))
       return false;
     *out.tensor = made = tensor;
     return true;
@@ -175,23 +195,24 @@ bool Machine::initialize(Operation *symbol, uint64_t address) {
     return global.isUninitialized() ||
            storeConstant(*this, global.getInitialValueAttr(),
                          type.getElementType(), countOf(type.getShape()),
-                         storage.bytes());
+                         storage);
   }
   auto global = dyn_cast<LLVM::GlobalOp>(symbol);
   if (!global)
     return true;
   storage.isConstant = global.getConstant();
   if (Attribute value = global.getValueOrNull())
-    return storeConstant(*this, value, global.getGlobalType(), 1,
-                         storage.bytes());
+    return storeConstant(*this, value, global.getGlobalType(), 1, storage);
   if (!global.getInitializerBlock())
     return true;
   Function &initializer = functionOf(global.getInitializerRegion());
   if (!call(initializer, {}, {}))
     return false;
-  layouts.find(global.getGlobalType())
-      ->store(storage.bytes(), initializer.body->results.front().cells);
-  return true;
+  Bytes bytes = storage.bytes();
+  if (bytes)
+    layouts.find(global.getGlobalType())
+        ->store(bytes, initializer.body->results.front().cells);
+  return bool(bytes);
 }
 
 uint64_t Machine::addressOf(Operation *symbol) {

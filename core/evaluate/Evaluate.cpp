@@ -38,32 +38,17 @@ bool liesAs(const Layout &element, const Array &array) {
          element.bytes == element.cells * array.stride();
 }
 
+/// `from` holds one period of the array.
 void readPlanes(Bytes from, Array &array) {
   auto &[data, marks, details] = array.planes();
   size_t size = data.size();
   auto keep = [&](const uint8_t *plane, std::vector<uint8_t> &kept) {
-    if (plane && std::any_of(plane, plane + size, llvm::identity{}))
+    if (plane && !areZero(plane, size))
       kept.assign(plane, plane + size);
   };
   std::copy_n(from.data, size, data.data());
   keep(from.marks, marks);
   keep(from.details, details);
-}
-
-void writePlanes(const Array &array, Bytes to) {
-  auto &[data, marks, details] = array.planes();
-  uint64_t size = array.size() * array.stride();
-  auto put = [&](const std::vector<uint8_t> &kept, uint8_t *plane) {
-    if (plane && kept.empty())
-      std::fill_n(plane, size, 0);
-    for (uint64_t at = 0; plane && !kept.empty() && at < size;
-         at += kept.size())
-      std::copy_n(kept.data(), std::min<uint64_t>(kept.size(), size - at),
-                  plane + at);
-  };
-  put(data, to.data);
-  put(marks, to.marks);
-  put(details, to.details);
 }
 
 /// What the caller does between calls, or in the middle of one, leaves no trace
@@ -149,16 +134,28 @@ std::optional<Datum> Machine::toDatum(Register value, Type type) {
     unsupported("a tensor of these elements cannot be passed");
     return std::nullopt;
   }
-  datum.array = Array(element.runs.front().width, count * element.cells);
-  if (liesAs(element, datum.array)) {
-    readPlanes(value.tensor->storage->bytes(), datum.array);
+  Storage &storage = *value.tensor->storage;
+  unsigned width = element.runs.front().width;
+  if (const Array *assigned = storage.array();
+      assigned && liesAs(element, *assigned)) {
+    datum.array = *assigned;
     return datum;
   }
+  if (Array scalar(width, 0);
+      liesAs(element, scalar) &&
+      (storage.period == 1 || storage.period % scalar.stride() == 0)) {
+    datum.array = Array(width, count * element.cells,
+                        llvm::divideCeil(storage.period, scalar.stride()));
+    readPlanes(storage.kept(), datum.array);
+    return datum;
+  }
+  if (!storage.beginDefining())
+    return std::nullopt;
+  datum.array = Array(width, count * element.cells);
   SmallVector<Cell, 1> cells(element.cells);
   std::vector<Element> scalars;
   for (uint64_t i = 0; i < count; ++i, scalars.clear()) {
-    element.load(value.tensor->storage->bytes() + i * element.bytes,
-                 cells.data());
+    element.load(storage.kept() + i * element.bytes, cells.data());
     appendElements(element, cells.data(), scalars);
     for (auto [lane, scalar] : llvm::enumerate(scalars))
       datum.array.set((i * element.cells) + lane, scalar);
@@ -178,15 +175,17 @@ bool Machine::fromDatum(const Datum &datum, Type type, Register value) {
     return true;
   }
   if (!requireShape(*this, datum.shape, type) ||
-      !makeTensor(*this, datum.shape, layout, *value.tensor))
+      !reserveTensor(*this, datum.shape, layout, *value.tensor))
     return false;
   if (liesAs(layout, datum.array))
-    return writePlanes(datum.array, value.tensor->storage->bytes()), true;
+    return value.tensor->storage->assign(datum.array);
+  Bytes bytes = value.tensor->storage->bytes();
+  if (!bytes)
+    return false;
   SmallVector<Cell, 1> scalars(layout.cells);
   for (uint64_t i = 0; i < count; ++i) {
     fillCells(layout, datum, i * layout.cells, scalars.data());
-    layout.store(value.tensor->storage->bytes() + i * layout.bytes,
-                 scalars.data());
+    layout.store(bytes + i * layout.bytes, scalars.data());
   }
   return true;
 }

@@ -1,7 +1,5 @@
 #include "evaluate/Memory.h"
 
-#include <cstring>
-
 using llvm::Twine;
 
 namespace explorer::evaluate {
@@ -9,38 +7,7 @@ namespace {
 
 constexpr uint64_t mostAllocations = 1 << 22;
 
-/// Each byte has another for its marks, and perhaps one for its details.
-unsigned planesIn(const Meter &meter) { return meter.isPrecise ? 3 : 2; }
-
-uint64_t footprintOf(uint64_t size, unsigned planes) {
-  return llvm::SaturatingMultiplyAdd<uint64_t>(size, planes, 64);
-}
-
 } // namespace
-
-StorageRef Storage::make(Meter &meter, uint64_t size) {
-  if (!meter.spend(16 + size / 32) ||
-      !meter.claim(footprintOf(size, planesIn(meter))))
-    return nullptr;
-  return new Storage(meter, size);
-}
-
-Storage::Storage(Meter &meter, uint64_t size)
-    : size(size), meter(meter), planes(planesIn(meter)),
-      block(new uint8_t[(planes * size) + 1]()) {
-  std::memset(block.get() + size, 0xff, size);
-}
-
-Storage::~Storage() { meter.release(footprintOf(size, planes)); }
-
-void copyBytes(Bytes from, Bytes to, uint64_t count) {
-  std::memmove(to.data, from.data, count);
-  std::memmove(to.marks, from.marks, count);
-  if (to.details && from.details)
-    std::memmove(to.details, from.details, count);
-  else if (to.details)
-    std::memset(to.details, 0, count);
-}
 
 void Memory::clear() {
   // The first stands for the null pointer.
@@ -54,7 +21,7 @@ uint64_t Memory::allocate(uint64_t size, Kind kind) {
   if (number > mostAllocations)
     return meter.overBudget("it allocates more than " + Twine(mostAllocations) +
                             " times");
-  StorageRef storage = Storage::make(meter, size);
+  StorageRef storage = Storage::reserve(meter, size);
   if (!storage)
     return 0;
   allocations.push_back({std::move(storage), kind});
@@ -78,16 +45,19 @@ bool Memory::free(uint64_t address) {
 bool Memory::copy(Cell from, Cell to, uint64_t count) {
   if (count == 0)
     return true;
-  Bytes source = access(from, count, Access::Read);
-  Bytes target = source ? access(to, count, Access::Write) : Bytes();
-  if (!target || !meter.spend(count / 32))
-    return false;
-  copyBytes(source, target, count);
-  return true;
+  Storage *source = storageOf(from.bits), *target = storageOf(to.bits);
+  if (!source || from.undefined ||
+      !source->contains(offsetOf(from.bits), count))
+    return refuse(from, count);
+  if (!target || to.undefined || target->isConstant ||
+      !target->contains(offsetOf(to.bits), count))
+    return refuse(to, count);
+  return target->copy(*source, offsetOf(from.bits), offsetOf(to.bits), count);
 }
 
 bool Memory::refuse(Cell pointer, uint64_t count) {
-  if (!meter.require(pointer))
+  // There may have been no room for what was written.
+  if (meter.outcome.status == Status::OverBudget || !meter.require(pointer))
     return false;
   uint64_t number = numberOf(pointer.bits);
   if (number == 0 || number >= allocations.size())
@@ -99,7 +69,7 @@ bool Memory::refuse(Cell pointer, uint64_t count) {
     return meter.fail(Fault::UseAfterScope,
                       "the alloca's allocation scope has ended");
   uint64_t offset = offsetOf(pointer.bits);
-  if (storage->find(offset, count))
+  if (storage->contains(offset, count))
     return meter.fail(Fault::WriteToConstant, "it writes to a constant");
   return meter.fail(Fault::OutOfBounds,
                     "it accesses " + Twine(count) + " bytes at offset " +

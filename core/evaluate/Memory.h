@@ -1,44 +1,8 @@
 #pragma once
 
-#include "evaluate/Meter.h"
-
-#include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "evaluate/Storage.h"
 
 namespace explorer::evaluate {
-
-/// The bytes of a buffer or a tensor, which are undefined at first.
-class Storage : public llvm::RefCountedBase<Storage> {
-public:
-  static llvm::IntrusiveRefCntPtr<Storage> make(Meter &meter, uint64_t size);
-  ~Storage();
-
-  /// Null unless all of them lie inside.
-  Bytes find(uint64_t offset, uint64_t count) const {
-    if (offset > size || count > size - offset)
-      return {};
-    return Bytes{block.get(), block.get() + size,
-                 planes > 2 ? block.get() + (2 * size) : nullptr} +
-           offset;
-  }
-  Bytes bytes() const { return find(0, 0); }
-
-  const uint64_t size;
-  bool isConstant = false;
-
-private:
-  Storage(Meter &meter, uint64_t size);
-
-  Meter &meter;
-  const unsigned planes;
-  std::unique_ptr<uint8_t[]> block;
-};
-
-using StorageRef = llvm::IntrusiveRefCntPtr<Storage>;
-
-/// The two may overlap.
-void copyBytes(Bytes from, Bytes to, uint64_t count);
-
-enum class Access : uint8_t { Read, Write };
 
 /// The high bits of an address number its allocation, and no number is used
 /// twice. So a pointer keeps its origin through any arithmetic on integers, and
@@ -72,7 +36,7 @@ public:
     Storage *storage = storageOf(pointer.bits);
     if (storage && !pointer.undefined &&
         (access == Access::Read || !storage->isConstant))
-      if (Bytes bytes = storage->find(offsetOf(pointer.bits), count))
+      if (Bytes bytes = storage->find(offsetOf(pointer.bits), count, access))
         return bytes;
     refuse(pointer, count);
     return {};

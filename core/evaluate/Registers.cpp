@@ -56,6 +56,36 @@ Registers Compiler::take(ValueRange values) const {
                                 [&](Value value) { return take(value); });
 }
 
+void Compiler::release(Operation *op, Deaths &deaths) {
+  SmallVector<Tensor *, 2> dying = deaths.lookup(op);
+  for (Value result : op->getResults()) {
+    Tensor *tensor = use(result).tensor;
+    if (!tensor)
+      continue;
+    // A result that is another name for an operand keeps it alive.
+    llvm::erase(dying, tensor);
+    if (llvm::any_of(op->getOperands(),
+                     [&](Value value) { return use(value).tensor == tensor; }))
+      continue;
+    Operation *last = op;
+    for (Operation *user : result.getUsers()) {
+      user = op->getBlock()->findAncestorOpInBlock(*user);
+      if (!user || last->isBeforeInBlock(user))
+        last = user;
+      if (!last)
+        break;
+    }
+    if (last)
+      (last == op ? dying : deaths[last]).push_back(tensor);
+  }
+  if (dying.empty())
+    return;
+  emit([dying](Machine &) {
+    for (Tensor *tensor : dying)
+      tensor->storage.reset();
+  });
+}
+
 Indices Compiler::indices(ValueRange values) const {
   Indices result;
   for (Value value : values)

@@ -36,7 +36,8 @@ bool generate(Machine &machine, const Body &body, const View &view,
 
 /// Where an element lies, or null if it is outside.
 Bytes findElement(Machine &machine, const Tensor &tensor,
-                  const Indices &indices, const Layout &element) {
+                  const Indices &indices, const Layout &element,
+                  Access access) {
   Sizes index;
   if (!indices.read(machine, index) ||
       !requireIndex(machine, index, tensor.shape))
@@ -44,7 +45,7 @@ Bytes findElement(Machine &machine, const Tensor &tensor,
   uint64_t at = 0;
   for (auto [position, size] : llvm::zip(index, tensor.shape))
     at = at * size + position;
-  return tensor.storage->bytes() + at * element.bytes;
+  return tensor.storage->find(at * element.bytes, element.extent, access);
 }
 
 void compileExtract(Compiler &compiler, tensor::ExtractOp op) {
@@ -52,7 +53,7 @@ void compileExtract(Compiler &compiler, tensor::ExtractOp op) {
                  indices = compiler.indices(op.getIndices()),
                  element = &compiler.elementOf(op.getTensor()),
                  out = compiler.define(op)](Machine &machine) {
-    Bytes bytes = findElement(machine, *in, indices, *element);
+    Bytes bytes = findElement(machine, *in, indices, *element, Access::Read);
     if (bytes)
       element->load(bytes, out.cells);
     return bool(bytes);
@@ -68,7 +69,7 @@ void compileInsert(Compiler &compiler, tensor::InsertOp op) {
     *out = in.takeTensor();
     if (!makeWritable(machine, *out))
       return false;
-    Bytes bytes = findElement(machine, *out, indices, *element);
+    Bytes bytes = findElement(machine, *out, indices, *element, Access::Write);
     if (bytes)
       element->store(bytes, value.cells);
     return bool(bytes);

@@ -6,16 +6,28 @@ namespace explorer::evaluate {
 namespace {
 
 template <typename T>
-void accessWords(Bytes bytes, Access access, uint64_t offset, uint64_t stride,
-                 Register cells) {
+void accessWords(Bytes first, Access access, int64_t stride, Register cells) {
+  auto place = [&](int64_t at) {
+    return Bytes{first.data + (at * stride), first.marks + (at * stride),
+                 first.details ? first.details + (at * stride) : nullptr};
+  };
+  auto count = static_cast<int64_t>(cells.size);
   if (access == Access::Read)
-    for (Cell &cell : cells)
-      cell =
-          Layout::loadWord<T>(bytes + std::exchange(offset, offset + stride));
+    for (int64_t at = 0; at < count; ++at)
+      cells[at] = Layout::loadWord<T>(place(at));
   else
-    for (Cell cell : cells)
-      Layout::storeWord<T>(bytes + std::exchange(offset, offset + stride),
-                           cell);
+    for (int64_t at = 0; at < count; ++at)
+      Layout::storeWord<T>(place(at), cells[at]);
+}
+
+bool fillTensor(Meter &meter, ArrayRef<int64_t> shape, const Layout &element,
+                Tensor &result, StorageRef (*make)(Meter &, uint64_t)) {
+  if (!requireSizes(meter, shape))
+    return false;
+  result = {nullptr, Sizes(shape)};
+  result.storage = make(
+      meter, llvm::SaturatingMultiply(countOf(result.shape), element.bytes));
+  return bool(result.storage);
 }
 
 } // namespace
@@ -136,7 +148,7 @@ void View::refuse(Machine &machine, uint64_t offset, uint64_t count) const {
   Cell pointer = Memory::advance({address}, offset);
   if (address && !pointer.undefined)
     machine.memory.refuse(pointer, count);
-  else
+  else if (machine.outcome.status != Status::OverBudget)
     machine.fail(Fault::OutOfBounds,
                  "it accesses an element outside the shape " + listOf(sizes));
 }
@@ -148,11 +160,13 @@ bool View::accessRow(Machine &machine, Access access, uint64_t offset,
     Bytes first = this->access(machine, offset, element->word, access);
     if (!first)
       return false;
+    uint64_t reach = times(cells.size - 1, stride);
     if (llvm::isInt<32>(stride) &&
-        storage->find(offset + times(cells.size - 1, stride), element->word)) {
-      (element->word == 4 ? accessWords<uint32_t>
-                          : accessWords<uint64_t>)(storage->bytes(), access,
-                                                   offset, stride, cells);
+        storage->contains(offset + reach, element->word) &&
+        (!storage->repeats() || reach <= Storage::window - element->word)) {
+      (element->word == 4
+           ? accessWords<uint32_t>
+           : accessWords<uint64_t>)(first, access, stride, cells);
       return true;
     }
   }
@@ -195,40 +209,39 @@ bool View::copyTo(Machine &machine, const View &target) const {
     count = llvm::SaturatingMultiply<uint64_t>(count, sizes[dim]);
   }
   return forEachIndex(machine, outer, [&](ArrayRef<int64_t> index) {
-    Bytes from = access(machine, offsetOf(index), count, Access::Read);
-    Bytes to = from ? target.access(machine, target.offsetOf(index), count,
-                                    Access::Write)
-                    : Bytes();
-    if (to)
-      copyBytes(from, to, count);
-    return to && machine.spend(2 + count / 32);
+    uint64_t from = offsetOf(index), to = target.offsetOf(index);
+    if (!storage || !storage->contains(from, count))
+      return refuse(machine, from, count), false;
+    if (!target.storage || target.storage->isConstant ||
+        !target.storage->contains(to, count))
+      return target.refuse(machine, to, count), false;
+    return machine.spend(2) && target.storage->copy(*storage, from, to, count);
   });
 }
 
 bool View::copyTo(Machine &machine, Tensor &fresh) const {
-  return makeTensor(machine, sizes, *element, fresh) &&
+  return reserveTensor(machine, sizes, *element, fresh) &&
          copyTo(machine, View(fresh, *element));
 }
 
 bool makeTensor(Meter &meter, ArrayRef<int64_t> shape, const Layout &element,
                 Tensor &result) {
-  if (!requireSizes(meter, shape))
-    return false;
-  result = {nullptr, Sizes(shape)};
-  result.storage = Storage::make(
-      meter, llvm::SaturatingMultiply(countOf(result.shape), element.bytes));
-  return bool(result.storage);
+  return fillTensor(meter, shape, element, result, Storage::make);
+}
+
+bool reserveTensor(Meter &meter, ArrayRef<int64_t> shape, const Layout &element,
+                   Tensor &result) {
+  return fillTensor(meter, shape, element, result, Storage::reserve);
 }
 
 bool makeWritable(Meter &meter, Tensor &tensor) {
-  if (tensor.storage->UseCount() == 1)
-    return true;
-  StorageRef copy = Storage::make(meter, tensor.storage->size);
-  if (!copy)
-    return false;
-  copyBytes(tensor.storage->bytes(), copy->bytes(), copy->size);
-  tensor.storage = std::move(copy);
-  return true;
+  if (tensor.storage->UseCount() > 1) {
+    StorageRef copy = Storage::reserve(meter, tensor.storage->size);
+    if (!copy || !copy->copy(*tensor.storage, 0, 0, copy->size))
+      return false;
+    tensor.storage = std::move(copy);
+  }
+  return tensor.storage->beginDefining();
 }
 
 Shaped::Shaped(Compiler &compiler, Value value)

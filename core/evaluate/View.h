@@ -82,7 +82,7 @@ struct View {
   Bytes access(Machine &machine, uint64_t offset, uint64_t count,
                Access access) const {
     if (storage && (access == Access::Read || !storage->isConstant))
-      if (Bytes bytes = storage->find(offset, count))
+      if (Bytes bytes = storage->find(offset, count, access))
         return bytes;
     refuse(machine, offset, count);
     return {};
@@ -121,7 +121,10 @@ struct View {
 /// Its elements are undefined.
 bool makeTensor(Meter &meter, llvm::ArrayRef<int64_t> shape,
                 const Layout &element, Tensor &result);
-/// Gives it storage that no other tensor shares.
+/// The same, with storage as `Storage::reserve` gives.
+bool reserveTensor(Meter &meter, llvm::ArrayRef<int64_t> shape,
+                   const Layout &element, Tensor &result);
+/// Gives it storage that no other tensor shares, and room to be written.
 bool makeWritable(Meter &meter, Tensor &tensor);
 
 /// An operand that is a tensor or a memref.
