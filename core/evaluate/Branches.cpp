@@ -103,31 +103,17 @@ bool Loop::run(Machine &machine, Range range, unsigned width,
       countIterations(machine, range, width, isUnsigned);
   if (!count)
     return false;
-  enter.run();
-  uint64_t value = range.lower, mask = llvm::maxUIntN(width);
-  for (uint64_t left = *count; left > 0; --left, value += range.step) {
+  uint64_t turn = machine.resumedTurn(), mask = llvm::maxUIntN(width);
+  if (!machine.isResuming())
+    enter.run();
+  for (uint64_t value = range.lower + (turn * range.step); turn < *count;
+       ++turn, value += range.step) {
     *body->arguments.front() = {value & mask};
     if (!machine.run(*body) || !machine.spend(repeat.cost()))
-      return false;
+      return machine.stopAt(turn);
     repeat.run();
   }
   return true;
-}
-
-bool runParallel(Machine &machine, const Body &body, ArrayRef<Range> ranges,
-                 function_ref<bool()> after) {
-  Sizes counts;
-  for (Range range : ranges) {
-    std::optional<uint64_t> count = countIterations(machine, range);
-    if (!count)
-      return false;
-    counts.push_back(static_cast<int64_t>(*count));
-  }
-  return forEachIndex(machine, counts, [&](ArrayRef<int64_t> index) {
-    for (auto [variable, range, at] : llvm::zip(body.arguments, ranges, index))
-      *variable = {range.lower + static_cast<uint64_t>(times(at, range.step))};
-    return machine.run(body) && after();
-  });
 }
 
 } // namespace explorer::evaluate

@@ -36,6 +36,21 @@ struct Range {
   int64_t lower, upper, step;
 };
 
+/// The operands that give the ranges of some loops.
+struct Bounds {
+  bool read(Meter &meter, llvm::SmallVectorImpl<Range> &ranges) const {
+    for (auto [low, high, by] :
+         llvm::zip(lower.cells, upper.cells, step.cells)) {
+      if (!meter.require(*low) || !meter.require(*high) || !meter.require(*by))
+        return false;
+      ranges.push_back({low->index(), high->index(), by->index()});
+    }
+    return true;
+  }
+
+  Indices lower, upper, step;
+};
+
 /// The number of iterations. The induction variable, of that width, must not
 /// overflow on its way past the bound.
 std::optional<uint64_t> countIterations(Meter &meter, Range range,
@@ -54,10 +69,13 @@ private:
   Moves enter, repeat;
 };
 
-/// Runs a parallel loop's iterations in row-major order. Each begins with the
-/// body's first arguments set, and ends with `after`.
+/// Runs a parallel loop's iterations in row-major order, and watches for races.
+/// Each ends with `after`, which may add to the `results`. Concurrency explains
+/// `privateSince`.
 bool runParallel(Machine &machine, const Body &body,
                  llvm::ArrayRef<Range> ranges,
-                 llvm::function_ref<bool()> after);
+                 llvm::function_ref<bool()> after = {},
+                 llvm::ArrayRef<Register> results = {},
+                 uint32_t privateSince = Concurrency::never);
 
 } // namespace explorer::evaluate

@@ -1,6 +1,7 @@
 #include "evaluate/Compiler.h"
 
 #include "evaluate/Calls.h"
+#include "evaluate/Parallel.h"
 #include "evaluate/View.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -97,6 +98,7 @@ void Compiler::compile(Operation *op) {
     machine.coverage.watch(*this, op);
     entry->call(entry->handler, *this, op);
   };
+  watchSharedOutputs(*this, op);
   if (needsLifting(op))
     return lift(handle);
   handle();

@@ -72,6 +72,7 @@ public:
   Edge edge(mlir::Block *successor, mlir::ValueRange operands);
 
   Machine &machine;
+  Function &function;
   /// Of the vector.mask around this op. An op that honours it takes it.
   std::optional<Register> mask;
   /// Where the innermost structured op is in its iteration space.
@@ -90,7 +91,6 @@ private:
   /// Applies an elementwise op to each element of its tensors.
   void lift(llvm::function_ref<void()> compileScalar);
 
-  Function &function;
   llvm::DenseMap<mlir::Value, Register> registers;
   llvm::DenseMap<mlir::Block *, Sequence *> sequences;
   /// The blocks of this region to which a branch has been compiled.
@@ -147,6 +147,7 @@ void addLlvmIntrinsics(Handlers &handlers);
 void addMemRef(Handlers &handlers);
 void addMemRefViews(Handlers &handlers);
 void addOpenMP(Handlers &handlers);
+void addParallelLoops(Handlers &handlers);
 void addRelayout(Handlers &handlers);
 void addScf(Handlers &handlers);
 void addTensor(Handlers &handlers);

@@ -192,6 +192,7 @@ bool Machine::initialize(Operation *symbol, uint64_t address) {
   if (auto global = dyn_cast<memref::GlobalOp>(symbol)) {
     storage.isConstant = global.getConstant();
     MemRefType type = global.getType();
+    storage.contents = {type, Sizes(type.getShape())};
     return global.isUninitialized() ||
            storeConstant(*this, global.getInitialValueAttr(),
                          type.getElementType(), countOf(type.getShape()),

@@ -138,6 +138,8 @@ bool Descriptor::allocate(Machine &machine, Type type, ArrayRef<int64_t> shape,
       llvm::SaturatingMultiply(llvm::SaturatingAdd(before, after), bytes),
       kind);
   aligned = allocated + before * bytes;
+  if (allocated)
+    machine.memory.storageOf(allocated)->contents = {type, sizes};
   return allocated != 0;
 }
 

@@ -70,6 +70,7 @@ bool Indices::read(Meter &meter, Sizes &values) const {
 
 void Machine::reset() {
   memory.clear();
+  races.reset();
   addresses.clear();
   symbolsByNumber.clear();
   for (auto &[region, function] : functions)
@@ -77,9 +78,10 @@ void Machine::reset() {
       tensor.storage.reset();
 }
 
-bool Machine::blame(Operation *op) {
-  if (!outcome.op)
-    outcome.op = op;
+bool Machine::blame(const Instruction &instruction) {
+  halted = &instruction;
+  if (!outcome.op && !isSuspending)
+    outcome.op = instruction.op;
   return false;
 }
 
@@ -94,9 +96,12 @@ bool Machine::run(const Body &body) {
   ++depth;
   size_t mark = memory.mark(Memory::Scoped);
   const Sequence *sequence = &body.entry;
-  while (sequence && spend(sequence->cost) && run(*sequence))
-    sequence = sequence->next;
-  if (body.isAllocationScope)
+  if (!isResuming() || resume(sequence, mark))
+    while (sequence && spend(sequence->cost) && run(*sequence))
+      sequence = sequence->next;
+  if (sequence && isSuspending)
+    trail.push_back({sequence, halted, mark});
+  else if (body.isAllocationScope)
     memory.unwind(Memory::Scoped, mark);
   --depth;
   return !sequence;
@@ -112,35 +117,29 @@ Function &Machine::functionOf(Region &region) {
 
 bool Machine::call(Function &function, const Moves &arguments,
                    const Moves &results) {
-  std::vector<Cell> savedCells;
-  std::vector<Tensor> savedTensors;
-  bool isRecursive = function.isRunning;
-  if (isRecursive) {
-    for (Register saved : function.registers)
-      llvm::append_range(savedCells, saved);
-    savedTensors.assign(function.tensors.begin(), function.tensors.end());
-  }
-  uint64_t savedBytes = savedCells.size() * sizeof(Cell);
-  if (!spend(4 + savedCells.size() + savedTensors.size() + arguments.cost()) ||
-      !claim(savedBytes))
+  Snapshot caller = function.isRunning ? Snapshot(function) : Snapshot();
+  uint64_t savedBytes = caller.size() * sizeof(Cell);
+  if (!spend(4 + caller.size() + arguments.cost()) || !claim(savedBytes))
     return false;
 
   llvm::SaveAndRestore running(function.isRunning, true);
-  size_t mark = memory.mark(Memory::Stack);
-  arguments.run();
+  size_t mark =
+      isResuming() ? trail.back().stackMark : memory.mark(Memory::Stack);
+  if (isResuming())
+    trail.back().registers.restore();
+  else
+    arguments.run();
   bool returned = run(*function.body);
   if (returned)
     results.run();
-  memory.unwind(Memory::Stack, mark);
-
-  release(savedBytes);
-  if (isRecursive) {
-    const Cell *next = savedCells.data();
-    for (Register saved : function.registers)
-      std::copy_n(std::exchange(next, next + saved.size), saved.size,
-                  saved.cells);
-    llvm::move(savedTensors, function.tensors.begin());
+  if (isSuspending) {
+    trail.back().stackMark = mark;
+    trail.back().registers = Snapshot(function);
+  } else {
+    memory.unwind(Memory::Stack, mark);
   }
+  release(savedBytes);
+  caller.restore();
   return returned;
 }
 

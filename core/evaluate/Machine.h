@@ -1,11 +1,14 @@
 #pragma once
 
-#include "evaluate/Code.h"
+#include "evaluate/Races.h"
+#include "evaluate/Suspension.h"
 
 #include "mlir/IR/SymbolTable.h"
 #include "llvm/Support/Allocator.h"
 
 namespace explorer::evaluate {
+
+class Team;
 
 /// The state of an evaluation.
 class Machine : public Meter {
@@ -16,11 +19,13 @@ public:
   /// Without its successors, and free of charge.
   bool run(const Sequence &sequence) {
     sequence.hasRun = true;
+    mlir::Operation *parent = running;
     for (const auto &instruction : sequence.instructions) {
       running = instruction->op;
       if (!instruction->run(*this))
-        return blame(instruction->op);
+        return blame(*instruction);
     }
+    running = parent;
     return true;
   }
   /// Compiles it when it is first asked for.
@@ -41,15 +46,32 @@ public:
   bool fromDatum(const Datum &datum, mlir::Type type, Register value);
   bool print(Printed piece);
 
+  /// Whether an op is entering its region again, for a thread that waited
+  /// there.
+  bool isResuming() const { return !trail.empty(); }
+  /// A loop goes on from the turn that it gave to `stopAt`, which is false.
+  uint64_t resumedTurn() const { return isResuming() ? trail.back().turn : 0; }
+  bool stopAt(uint64_t turn) {
+    if (isSuspending)
+      trail.back().turn = turn;
+    return false;
+  }
+
   Layouts layouts;
+  Races races{*this};
   Memory memory{*this};
   mlir::SymbolTableCollection symbols;
   Foreign foreign;
   Coverage coverage;
-  /// The op whose instruction began last.
+  /// The innermost op that is running.
   mlir::Operation *running = nullptr;
   /// Of the innermost omp.parallel.
   int64_t teamSize = 1;
+  /// The innermost that is running.
+  Team *team = nullptr;
+  /// The running thread is on its way out of its regions, to wait.
+  bool isSuspending = false;
+  Trail trail;
   uint64_t printedBytes = 0;
   /// Regions are compiled and run by recursion, and a worker's stack is small.
   unsigned depth = 0;
@@ -57,10 +79,14 @@ public:
   bool tooDeep();
 
 private:
-  bool blame(mlir::Operation *op);
+  bool blame(const Instruction &instruction);
+  /// Runs the rest of the sequence in which the thread waited.
+  bool resume(const Sequence *&sequence, size_t &scopedMark);
   uint64_t place(mlir::Operation *symbol);
   bool initialize(mlir::Operation *global, uint64_t address);
 
+  /// The one that was blamed last.
+  const Instruction *halted = nullptr;
   llvm::BumpPtrAllocator cells;
   llvm::DenseMap<mlir::Region *, std::unique_ptr<Function>> functions;
   llvm::DenseMap<mlir::Operation *, uint64_t> addresses;

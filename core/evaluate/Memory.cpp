@@ -24,22 +24,26 @@ uint64_t Memory::allocate(uint64_t size, Kind kind) {
   StorageRef storage = Storage::reserve(meter, size);
   if (!storage)
     return 0;
+  // These are made when first needed, but are not the first user's own.
+  storage->born = kind == Static || kind == Workgroup ? 0 : meter.turnBegan;
   allocations.push_back({std::move(storage), kind});
-  if (kind == Scoped || kind == Stack)
+  if (kind < Heap)
     stacks[kind].push_back(number);
   return startOf(number);
 }
 
 bool Memory::free(uint64_t address) {
   uint64_t number = numberOf(address);
+  if (number < allocations.size() && allocations[number].kind == Workgroup)
+    return true;
   if (number >= allocations.size() || allocations[number].kind != Heap ||
       offsetOf(address) != 0)
     return meter.fail(Fault::InvalidFree,
                       "it frees what was not allocated on the heap");
   if (!allocations[number].storage)
     return meter.fail(Fault::UseAfterFree, "the buffer is already freed");
-  allocations[number].storage.reset();
-  return true;
+  StorageRef freed = std::move(allocations[number].storage);
+  return freed->touch(Access::Write, 0, freed->size);
 }
 
 bool Memory::copy(Cell from, Cell to, uint64_t count) {

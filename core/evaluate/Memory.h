@@ -2,6 +2,8 @@
 
 #include "evaluate/Storage.h"
 
+#include <array>
+
 namespace explorer::evaluate {
 
 /// The high bits of an address number its allocation, and no number is used
@@ -10,8 +12,10 @@ namespace explorer::evaluate {
 class Memory {
 public:
   /// A Scoped one ends with its allocation scope, and a Stack one, as in LLVM,
-  /// with its function.
-  enum Kind : uint8_t { Scoped, Stack, Heap, Static };
+  /// with its function. A Workgroup one ends with its GPU block, freed or not.
+  enum Kind : uint8_t { Scoped, Stack, Workgroup, Heap, Static };
+  /// The Scoped and Stack allocations of one thread.
+  using Stacks = std::array<std::vector<uint64_t>, 2>;
 
   explicit Memory(Meter &meter) : meter(meter) { clear(); }
   void clear();
@@ -19,11 +23,16 @@ public:
   /// 0 if it fails.
   uint64_t allocate(uint64_t size, Kind kind);
   bool free(uint64_t address);
-  /// `unwind` ends the Scoped or Stack allocations made since `mark`.
+  /// `unwind` ends the allocations of a kind before Heap, made since `mark`.
   size_t mark(Kind kind) const { return stacks[kind].size(); }
   void unwind(Kind kind, size_t mark) {
     for (auto &stack = stacks[kind]; stack.size() > mark; stack.pop_back())
       allocations[stack.back()].storage.reset();
+  }
+
+  void swap(Stacks &other) {
+    stacks[Scoped].swap(other[Scoped]);
+    stacks[Stack].swap(other[Stack]);
   }
 
   /// Null if it has ended or never was.
@@ -36,7 +45,8 @@ public:
     Storage *storage = storageOf(pointer.bits);
     if (storage && !pointer.undefined &&
         (access == Access::Read || !storage->isConstant))
-      if (Bytes bytes = storage->find(offsetOf(pointer.bits), count, access))
+      if (Bytes bytes = storage->find(offsetOf(pointer.bits), count, access);
+          bytes && storage->touch(access, offsetOf(pointer.bits), count))
         return bytes;
     refuse(pointer, count);
     return {};
@@ -83,7 +93,7 @@ private:
 
   Meter &meter;
   std::vector<Allocation> allocations;
-  std::vector<uint64_t> stacks[2];
+  std::vector<uint64_t> stacks[3];
 };
 
 } // namespace explorer::evaluate

@@ -5,6 +5,8 @@
 
 namespace explorer::evaluate {
 
+class Races;
+
 /// Counts what a call uses, and records why it stops. Throughout the evaluator,
 /// false or null means that it has stopped and that the reason is here.
 class Meter {
@@ -30,6 +32,10 @@ public:
   uint64_t fuel = 0;
   /// Floats keep more digits than their types have.
   bool isPrecise = false;
+  /// When the running iteration or thread began its turn, by the clock of
+  /// `watcher`. Outside parallel code it is 0.
+  uint32_t turnBegan = 0;
+  Races *watcher = nullptr;
 
 private:
   bool stop(Status status, const llvm::Twine &reason);

@@ -1,6 +1,6 @@
 // A team's threads run one after the other. Where they would have to wait for
 // each other or share out work, the team has one thread, as OpenMP allows.
-#include "evaluate/Branches.h"
+#include "evaluate/Parallel.h"
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -220,7 +220,7 @@ void compileLoopNest(Compiler &compiler, omp::LoopNestOp op) {
         return machine.unsupported("a loop with these bounds is not supported");
       ranges.push_back({at(0), at(1) + isInclusive, at(2)});
     }
-    return runParallel(machine, *body, ranges, [] { return true; });
+    return runParallel(machine, *body, ranges, {}, {}, 0);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "evaluate/Storage.h"
 
+#include "evaluate/Shadow.h"
+
 #include <cstring>
 
 namespace explorer::evaluate {
@@ -69,7 +71,17 @@ StorageRef Storage::reserve(Meter &meter, uint64_t size) {
   return storage->pattern ? storage : nullptr;
 }
 
+Storage::Storage(Meter &meter, uint64_t size)
+    : size(size), period(size), meter(meter) {}
+
 Storage::~Storage() { dropRoom(); }
+
+bool Storage::spoil(uint64_t offset, uint64_t count) {
+  Bytes bytes = find(offset, count, Access::Write);
+  if (bytes)
+    std::memset(bytes.marks, 0xff, count);
+  return bool(bytes);
+}
 
 bool Storage::takeRoom() {
   uint64_t footprint = footprintOf(size, meter.isPrecise);
@@ -138,6 +150,9 @@ bool Storage::assign(const Storage &other) {
 
 bool Storage::copy(Storage &source, uint64_t from, uint64_t to,
                    uint64_t count) {
+  if (!source.touch(Access::Read, from, count) ||
+      !touch(Access::Write, to, count))
+    return false;
   if (count == size && count == source.size)
     return assign(source);
   Bytes target = find(to, count, Access::Write);

@@ -8,6 +8,13 @@ namespace explorer::evaluate {
 
 enum class Access : uint8_t { Read, Write };
 
+/// What a buffer was allocated as, if that is known.
+struct Contents {
+  mlir::Type type;
+  Sizes shape;
+};
+
+class Shadow;
 class Storage;
 using StorageRef = llvm::IntrusiveRefCntPtr<Storage>;
 
@@ -42,6 +49,19 @@ public:
   /// All of them, to be written. It cannot fail on what `make` has just made.
   Bytes bytes() { return find(0, size, Access::Write); }
 
+  /// To find races, every access to a buffer is announced here before it is
+  /// made: `count` bytes at each index of a strided shape, all of them inside.
+  /// `find` does not announce, and `copy` does.
+  bool touch(Access access, uint64_t offset, uint64_t count,
+             llvm::ArrayRef<int64_t> sizes = {},
+             llvm::ArrayRef<int64_t> strides = {}) {
+    return !isWatched() || record(access, offset, count, sizes, strides);
+  }
+  /// Whether it is a buffer that another iteration or thread may access.
+  bool isWatched() const { return born < meter.turnBegan; }
+  /// Makes some bytes undefined.
+  bool spoil(uint64_t offset, uint64_t count);
+
   /// Fills it with copies of `count` bytes.
   bool repeat(Bytes unit, uint64_t count);
   /// Both ranges lie inside, and they may overlap.
@@ -65,10 +85,14 @@ public:
   const uint64_t size;
   uint64_t period;
   bool isConstant = false;
+  /// The turn in which a buffer was allocated. A tensor has none.
+  uint32_t born = UINT32_MAX;
+  Contents contents;
 
 private:
-  Storage(Meter &meter, uint64_t size)
-      : size(size), period(size), meter(meter) {}
+  Storage(Meter &meter, uint64_t size);
+  bool record(Access access, uint64_t offset, uint64_t count,
+              llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<int64_t> strides);
   bool takeRoom();
   void dropRoom();
   bool expand();
@@ -85,6 +109,7 @@ private:
   Array assigned;
   bool isAssigned = false, isDefined = false;
   uint64_t doubts = 0;
+  std::unique_ptr<Shadow> shadow;
 };
 
 /// The two may overlap. A plane that `from` lacks stands for zeros.

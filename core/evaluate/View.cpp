@@ -157,13 +157,18 @@ bool View::accessRow(Machine &machine, Access access, uint64_t offset,
                      int64_t stride, Register cells) const {
   if (element->word == 4 || element->word == 8) {
     // With so small a stride, all lie between the first and the last.
-    Bytes first = this->access(machine, offset, element->word, access);
+    Bytes first = storage && (access == Access::Read || !storage->isConstant)
+                      ? storage->find(offset, element->word, access)
+                      : Bytes();
     if (!first)
-      return false;
+      return refuse(machine, offset, element->word), false;
     uint64_t reach = times(cells.size - 1, stride);
     if (llvm::isInt<32>(stride) &&
         storage->contains(offset + reach, element->word) &&
         (!storage->repeats() || reach <= Storage::window - element->word)) {
+      if (!storage->touch(access, offset, element->word,
+                          static_cast<int64_t>(cells.size), stride))
+        return false;
       (element->word == 4
            ? accessWords<uint32_t>
            : accessWords<uint64_t>)(first, access, stride, cells);

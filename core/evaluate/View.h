@@ -82,7 +82,8 @@ struct View {
   Bytes access(Machine &machine, uint64_t offset, uint64_t count,
                Access access) const {
     if (storage && (access == Access::Read || !storage->isConstant))
-      if (Bytes bytes = storage->find(offset, count, access))
+      if (Bytes bytes = storage->find(offset, count, access);
+          bytes && storage->touch(access, offset, count))
         return bytes;
     refuse(machine, offset, count);
     return {};
@@ -98,6 +99,11 @@ struct View {
     if (bytes)
       element->store(bytes, cells);
     return bool(bytes);
+  }
+  /// Announces an access to all its elements, for code that goes straight to
+  /// the storage. They must lie inside it.
+  bool touch(Access access) const {
+    return storage->touch(access, origin, element->bytes, sizes, strides);
   }
   /// Loads or stores elements that lie `stride` apart.
   bool accessRow(Machine &machine, Access access, uint64_t offset,
