@@ -4,12 +4,20 @@ import { createNodeEngine } from "#client/node.ts";
 import { compare } from "./compare.ts";
 import type { Program } from "./program.ts";
 import { randomProgram } from "./random.ts";
+import { tosaProgram } from "./tosa.ts";
 import { CHANGED_BY_PASSES, upstreamPrograms } from "./upstream.ts";
 
-const USAGE = `Usage: scripts/agreement [--quick] [--random COUNT] [--seed FIRST] [PART-OF-PATH...]
+/** The kinds of random program, and how many of each are run by default. */
+const KINDS: Record<string, [(seed: number) => Program, number]> = {
+  core: [randomProgram, 300],
+  tosa: [tosaProgram, 100],
+};
 
-  --quick   15 random programs and every tenth of upstream's
-  --random  how many random programs (default: 300)
+const USAGE = `Usage: scripts/agreement [--quick] [--kind KIND] [--random COUNT] [--seed FIRST] [PART-OF-PATH...]
+
+  --quick   a twentieth of the random programs and every tenth of upstream's
+  --kind    only the random programs of one kind: ${Object.keys(KINDS).join(", ")}
+  --random  how many random programs of each kind
   --seed    that of the first random program (default: 1)
   --show    prints the random program with that seed, and stops`;
 
@@ -19,15 +27,17 @@ const { values: options, positionals: filters } = parseArgs({
     tests: { type: "string", default: "" },
     libraries: { type: "string", default: "" },
     quick: { type: "boolean" },
+    kind: { type: "string" },
     random: { type: "string" },
     seed: { type: "string", default: "1" },
     show: { type: "string" },
     help: { type: "boolean" },
   },
 });
-if (options.help || options.show) {
-  console.log(options.show ? randomProgram(Number(options.show)).text : USAGE);
-  process.exit(0);
+const chosen = KINDS[options.kind ?? "core"];
+if (options.help || options.show || !chosen) {
+  console.log(options.show && chosen ? chosen[0](Number(options.show)).text : USAGE);
+  process.exit(chosen ? 0 : 1);
 }
 
 const engine = createNodeEngine();
@@ -52,11 +62,14 @@ async function runGroup(title: string, programs: Program[], isStrict: boolean): 
   console.table(counts);
 }
 
-const count = Number(options.random ?? (options.quick ? 15 : 300));
-const random = Array.from({ length: count }, (_, at) => randomProgram(Number(options.seed) + at));
-await runGroup("random programs", random, true);
+for (const [kind, [write, usual]] of Object.entries(KINDS)) {
+  if (options.kind && options.kind !== kind) continue;
+  const length = Number(options.random ?? (options.quick ? Math.ceil(usual / 20) : usual));
+  const programs = Array.from({ length }, (_, at) => write(Number(options.seed) + at));
+  await runGroup(`random ${kind} programs`, programs, true);
+}
 const upstream = upstreamPrograms(options.tests)
   .filter(({ name }) => filters.length === 0 || filters.some((part) => name.includes(part)))
   .filter((_, at) => !options.quick || at % 10 === 0);
-await runGroup("of upstream's CPU integration tests", upstream, false);
+if (!options.kind) await runGroup("of upstream's CPU integration tests", upstream, false);
 engine.dispose();

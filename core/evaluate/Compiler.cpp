@@ -62,8 +62,8 @@ bool Compiler::covers(TypeRange types) {
   for (Type type : types) {
     auto tensor = dyn_cast<TensorType>(type);
     auto ranked = dyn_cast<RankedTensorType>(type);
-    const Layout *layout =
-        machine.layouts.find(tensor ? tensor.getElementType() : type);
+    const Layout *layout = machine.layouts.find(
+        tensor ? tensor.getElementType() : representationOf(type));
     if (!layout || (ranked && ranked.getEncoding())) {
       refuse("the type " + textOf(type));
       return false;

@@ -6,6 +6,9 @@
 
 namespace explorer::evaluate {
 
+/// A !tosa.shape is held as a vector of its sizes. Other types are themselves.
+mlir::Type representationOf(mlir::Type type);
+
 /// Turns regions into code. The handler of each op calls on it, once all the
 /// op's types are known to be covered.
 class Compiler {
@@ -36,7 +39,7 @@ public:
   Register constant(Cell cell);
 
   const Layout &layoutOf(mlir::Type type) {
-    return *machine.layouts.find(type);
+    return *machine.layouts.find(representationOf(type));
   }
   /// Of the elements of a vector, tensor or memref.
   const Layout &elementOf(mlir::Value shaped) {
@@ -151,6 +154,7 @@ void addParallelLoops(Handlers &handlers);
 void addRelayout(Handlers &handlers);
 void addScf(Handlers &handlers);
 void addTensor(Handlers &handlers);
+void addTosa(Handlers &handlers);
 void addTransfers(Handlers &handlers);
 void addVectorAccesses(Handlers &handlers);
 void addVectorReductions(Handlers &handlers);

@@ -22,7 +22,7 @@ const Handlers::Entry *Handlers::find(Operation *op) {
     for (auto add :
          {addAffine, addArith, addBufferization, addControlFlow, addLinalg,
           addLlvm, addLlvmIntrinsics, addMemRef, addMemRefViews, addTransfers,
-          addOpenMP, addRelayout, addScf, addTensor, addVectorAccesses,
+          addOpenMP, addRelayout, addScf, addTensor, addTosa, addVectorAccesses,
           addVectorReductions, addVectorShuffles})
       add(handlers);
     return handlers;

@@ -1,3 +1,4 @@
+#include "evaluate/Concat.h"
 #include "evaluate/View.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -164,29 +165,6 @@ void compilePad(Compiler &compiler, tensor::PadOp op) {
   });
 }
 
-void compileConcat(Compiler &compiler, tensor::ConcatOp op) {
-  compiler.emit([inputs = compiler.take(op.getInputs()), dim = op.getDim(),
-                 element = &compiler.elementOf(op), type = op.getType(),
-                 out = compiler.define(op).tensor](Machine &machine) {
-    Sizes shape = inputs.front().tensor->shape;
-    uint64_t total = 0;
-    for (Register input : inputs)
-      total = llvm::SaturatingAdd<uint64_t>(total, input.tensor->shape[dim]);
-    shape[dim] = static_cast<int64_t>(total);
-    if (!requireShape(machine, shape, type) ||
-        !makeTensor(machine, shape, *element, *out))
-      return false;
-    View to(*out, *element);
-    for (Register input : inputs) {
-      to.sizes[dim] = input.tensor->shape[dim];
-      if (!View(*input.tensor, *element).copyTo(machine, to))
-        return false;
-      to.origin += times(to.sizes[dim], to.strides[dim]);
-    }
-    return true;
-  });
-}
-
 void addReshapes(Handlers &handlers) {
   handlers.on(
       {"tensor.cast", "tensor.bitcast"}, [](Compiler &compiler, Operation *op) {
@@ -239,7 +217,9 @@ void addTensor(Handlers &handlers) {
   handlers.on<tensor::InsertSliceOp>(compileInsertSlice);
   handlers.on<tensor::ParallelInsertSliceOp>(compileInsertSlice);
   handlers.on<tensor::PadOp>(compilePad);
-  handlers.on<tensor::ConcatOp>(compileConcat);
+  handlers.on<tensor::ConcatOp>([](Compiler &compiler, tensor::ConcatOp op) {
+    emitConcat(compiler, op, op.getDim());
+  });
   handlers.on<tensor::EmptyOp>([](Compiler &compiler, tensor::EmptyOp op) {
     emitEmpty(compiler, op, op.getDynamicSizes());
   });
