@@ -1,4 +1,5 @@
 #include "evaluate/Accesses.h"
+#include "evaluate/Basis.h"
 #include "evaluate/Branches.h"
 #include "evaluate/Formula.h"
 
@@ -40,7 +41,7 @@ const Cell *emitExtreme(Compiler &compiler, Extreme extreme, AffineMap map,
   Register out = compiler.temporary(1);
   if (!results.cells.empty())
     compiler.emit([=](Machine &) {
-      Cell best = *results.cells.front();
+      Cell best{results.cells.front()->bits};
       for (const Cell *cell : results.cells) {
         if ((cell->index() < best.index()) == (extreme == Extreme::Least))
           best.bits = cell->bits;
@@ -141,69 +142,6 @@ void compileAffineParallel(Compiler &compiler, AffineParallelOp op) {
   });
 }
 
-/// The basis may leave out the outermost size.
-bool readBasis(Machine &machine, const Indices &basis, size_t rank,
-               Sizes &sizes) {
-  if (!basis.read(machine, sizes))
-    return false;
-
-  if (sizes.size() < rank)
-    sizes.insert(sizes.begin(), ShapedType::kDynamic);
-  return true;
-}
-
-bool requireWithin(Machine &machine, Cell index, int64_t size) {
-  return index.undefined || ShapedType::isDynamic(size) ||
-         index.bits < static_cast<uint64_t>(size) ||
-         machine.fail(Fault::InvalidOperand, "an index is outside the basis");
-}
-
-void compileDelinearize(Compiler &compiler, AffineDelinearizeIndexOp op) {
-  compiler.emit([basis = compiler.indices(op.getMixedBasis()),
-                 linear = compiler.use(op.getLinearIndex()),
-                 out = compiler.define(op.getResults())](Machine &machine) {
-    Sizes sizes;
-    if (!readBasis(machine, basis, out.size(), sizes))
-      return false;
-    if (llvm::any_of(llvm::drop_begin(sizes),
-                     [](int64_t size) { return size <= 0; }))
-      return machine.fail(Fault::InvalidOperand, "the basis is not positive");
-    int64_t rest = linear->index();
-    for (size_t dim = out.size(); dim-- > 1;) {
-      *out[dim] = {static_cast<uint64_t>(llvm::mod(rest, sizes[dim])),
-                   linear->undefined};
-      rest = llvm::divideFloorSigned(rest, sizes[dim]);
-    }
-    *out.front() = {static_cast<uint64_t>(rest), linear->undefined};
-    return requireWithin(machine, *out.front(), sizes.front());
-  });
-}
-
-void compileLinearize(Compiler &compiler, AffineLinearizeIndexOp op) {
-  compiler.emit([index = compiler.indices(op.getMultiIndex()),
-                 basis = compiler.indices(op.getMixedBasis()),
-                 isDisjoint = op.getDisjoint(),
-                 out = compiler.define(op)](Machine &machine) {
-    Sizes sizes;
-    if (!readBasis(machine, basis, index.cells.size(), sizes))
-      return false;
-    Cell sum;
-    for (auto [dim, at, size] : llvm::enumerate(index.cells, sizes)) {
-      // The outermost may be negative, and an empty buffer still has an origin.
-      bool isFree = (dim == 0 && at->index() < 0) || at->bits == 0;
-      if (isDisjoint && !isFree && !requireWithin(machine, *at, size))
-        return false;
-      int64_t next = 0;
-      bool overflows = llvm::MulOverflow(sum.index(), size, next) ||
-                       llvm::AddOverflow(next, at->index(), next);
-      sum = {static_cast<uint64_t>(next),
-             sum.undefined | at->undefined | overflows};
-    }
-    *out = sum;
-    return true;
-  });
-}
-
 template <typename Op>
 Indices accessed(Compiler &compiler, Op op) {
   return emitMap(compiler, op.getAffineMap(), op.getMapOperands());
@@ -220,8 +158,8 @@ void addAffine(Handlers &handlers) {
   handlers.on<AffineForOp>(compileAffineFor);
   handlers.on<AffineIfOp>(compileAffineIf);
   handlers.on<AffineParallelOp>(compileAffineParallel);
-  handlers.on<AffineDelinearizeIndexOp>(compileDelinearize);
-  handlers.on<AffineLinearizeIndexOp>(compileLinearize);
+  handlers.on({"affine.delinearize_index"}, emitDelinearize);
+  handlers.on({"affine.linearize_index"}, emitLinearize);
   handlers.on<AffineLoadOp>([](Compiler &compiler, AffineLoadOp op) {
     emitElementAccess(compiler, Access::Read, op.getMemRef(),
                       accessed(compiler, op), compiler.define(op));

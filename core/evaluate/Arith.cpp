@@ -90,7 +90,7 @@ void addArith(Handlers &handlers) {
                 emitConstant(compiler, op->getResult(0), op->getAttr("value"));
               });
   handlers.on({"index.sizeof"}, [](Compiler &compiler, Operation *op) {
-    *compiler.define(op->getResult(0)) = {64};
+    *compiler.define(op->getResult(0)) = {compiler.machine.indexWidth};
   });
   handlers.on<arith::CmpIOp>([](Compiler &compiler, arith::CmpIOp op) {
     compare(compiler, op, "icmp.", stringifyEnum(op.getPredicate()));

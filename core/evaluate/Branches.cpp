@@ -1,5 +1,6 @@
 #include "evaluate/Branches.h"
 
+#include "evaluate/Undefined.h"
 #include "evaluate/View.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -58,7 +59,7 @@ void emitPoison(Compiler &compiler, Operation *op) {
   if (!type.hasStaticShape())
     return compiler.refuse("poison of an unknown shape");
   compiler.emit([=, element = &compiler.elementOf(result)](Machine &machine) {
-    return makeTensor(machine, type.getShape(), *element, *tensor);
+    return makePoison(machine, type.getShape(), *element, *tensor);
   });
 }
 

@@ -1,6 +1,8 @@
 #include "evaluate/View.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -11,23 +13,56 @@ namespace {
 void copyToBuffer(Compiler &compiler, Operation *op) {
   compiler.emit([source = Shaped(compiler, op->getOperand(0)),
                  type = op->getResult(0).getType(),
+                 isReadOnly = op->hasAttr("read_only"),
                  out = compiler.define(op->getResult(0))](Machine &machine) {
     View from;
     Descriptor memref;
-    return source.open(machine, from) &&
-           memref.allocate(machine, type, from.sizes, Memory::Heap) &&
-           from.copyTo(machine, View(machine, memref, *from.element)) &&
-           memref.write(machine, out.cells, type);
+    if (!source.open(machine, from) ||
+        !memref.allocate(machine, type, from.sizes, Memory::Heap) ||
+        !from.copyTo(machine, View(machine, memref, *from.element)))
+      return false;
+    machine.memory.storageOf(memref.allocated)->isConstant = isReadOnly;
+    return memref.write(machine, out.cells, type);
   });
 }
 
-void copyToTensor(Compiler &compiler, Operation *op) {
-  compiler.emit(
-      [source = Shaped(compiler, op->getOperand(0)),
-       out = compiler.define(op->getResult(0)).tensor](Machine &machine) {
-        View from;
-        return source.open(machine, from) && from.copyTo(machine, *out);
-      });
+/// Whether this user of a tensor may come to write the tensor's buffer. Other
+/// steps may come before bufferization, so even an op's input counts.
+bool mayWriteInPlace(Operation *user) {
+  if (auto buffer = dyn_cast<ToBufferOp>(user))
+    return !buffer.getReadOnly();
+  return isa<CallOpInterface>(user) ||
+         user->hasTrait<OpTrait::IsTerminator>() ||
+         user->getName().getStringRef() == "tensor.parallel_insert_slice" ||
+         llvm::any_of(user->getResultTypes(), llvm::IsaPred<TensorType>);
+}
+
+/// Whether it turns a tensor back into a buffer, which is then written.
+bool writesAsBuffer(Operation *user) {
+  return isa<ToBufferOp>(user) &&
+         llvm::any_of(user->getUsers(), [&](Operation *access) {
+           return hasEffect<MemoryEffects::Write>(access, user->getResult(0));
+         });
+}
+
+/// Bufferization may or may not compute in a `writable` buffer, which leaves
+/// what it holds undefined.
+void copyToTensor(Compiler &compiler, ToTensorOp op) {
+  compiler.emit([source = Shaped(compiler, op.getBuffer()),
+                 isGivenUp = op.getWritable() &&
+                             llvm::any_of(op->getUsers(), mayWriteInPlace),
+                 isWritten = llvm::any_of(op->getUsers(), writesAsBuffer),
+                 out = compiler.define(op->getResult(0)).tensor](
+                    Machine &machine) {
+    View from;
+    if (!source.open(machine, from) || !from.copyTo(machine, *out))
+      return false;
+    if (isWritten && !isGivenUp)
+      machine.breakPromise(
+          "a buffer that is not writable is not written through its tensor");
+    return !isGivenUp || !from.storage || from.storage->isConstant ||
+           from.fill(machine, std::vector(from.element->cells, undef).data());
+  });
 }
 
 void compileOwnedDealloc(Compiler &compiler, DeallocOp op) {
@@ -67,7 +102,7 @@ void compileOwnedDealloc(Compiler &compiler, DeallocOp op) {
 void addBufferization(Handlers &handlers) {
   handlers.ignore({"bufferization.dealloc_tensor"});
   handlers.on({"bufferization.to_buffer", "bufferization.clone"}, copyToBuffer);
-  handlers.on({"bufferization.to_tensor"}, copyToTensor);
+  handlers.on<ToTensorOp>(copyToTensor);
   handlers.on<DeallocOp>(compileOwnedDealloc);
   handlers.on<AllocTensorOp>([](Compiler &compiler, AllocTensorOp op) {
     if (op.getCopy())

@@ -1,11 +1,13 @@
 // The func, cf and ub dialects, and the casts that half-lowered IR holds.
 #include "evaluate/Branches.h"
 #include "evaluate/Calls.h"
+#include "evaluate/Kernel.h"
 #include "evaluate/View.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -46,6 +48,38 @@ bool castBarePointer(Compiler &compiler, Value from, Value to) {
   return true;
 }
 
+/// The lowering of indices to 32 bits, either way: alone, in a vector or in a
+/// memref.
+bool castIndices(Compiler &compiler, Value from, Value to) {
+  auto holdsIndices = [](Value value) {
+    return isa<BaseMemRefType>(value.getType()) ||
+           getElementTypeOrSelf(value).isIndex();
+  };
+  if (holdsIndices(from) == holdsIndices(to) ||
+      isa<TensorType>(from.getType()) || isa<TensorType>(to.getType()))
+    return false;
+  const Layout &high =
+      compiler.layoutOf((holdsIndices(from) ? from : to).getType());
+  const Layout &low =
+      compiler.layoutOf((holdsIndices(from) ? to : from).getType());
+  if (high.cells != low.cells ||
+      llvm::none_of(low.runs,
+                    [](const auto &run) { return run.width == 32; }) ||
+      llvm::any_of(low.runs, [](const auto &run) {
+        return run.isFloat || (run.width != 32 && run.width != 64);
+      }))
+    return false;
+  Register in = compiler.use(from), out = compiler.define(to);
+  size_t first = 0;
+  for (const Layout::Run &run : low.runs) {
+    emitResize(compiler, in.slice(first, run.count),
+               holdsIndices(from) ? 64 : run.width, out.slice(first, run.count),
+               holdsIndices(from) ? run.width : 64);
+    first += run.count;
+  }
+  return true;
+}
+
 /// A cast has a meaning only between a type and what it is lowered to.
 void compileUnrealizedCast(Compiler &compiler, Operation *op) {
   TypeRange from = op->getOperandTypes(), to = op->getResultTypes();
@@ -54,7 +88,8 @@ void compileUnrealizedCast(Compiler &compiler, Operation *op) {
                          compiler.define(op->getResults()));
   bool isSingle = from.size() == 1 && to.size() == 1;
   if (isSingle &&
-      castBarePointer(compiler, op->getOperand(0), op->getResult(0)))
+      (castBarePointer(compiler, op->getOperand(0), op->getResult(0)) ||
+       castIndices(compiler, op->getOperand(0), op->getResult(0))))
     return;
   if (llvm::any_of(from, llvm::IsaPred<TensorType>) ||
       llvm::any_of(to, llvm::IsaPred<TensorType>) ||

@@ -8,16 +8,15 @@ namespace {
 constexpr uint64_t highestRank = 1024;
 
 bool storeUnranked(Machine &machine, const Descriptor &memref, Cell *cells) {
-  Sizes words{static_cast<int64_t>(memref.allocated),
-              static_cast<int64_t>(memref.aligned), memref.offset};
-  words.append(memref.sizes);
-  words.append(memref.strides);
-  uint64_t address = machine.memory.allocate(words.size() * 8, Memory::Static);
-  if (!address)
+  SmallVector<Cell, 0> fields{
+      {memref.allocated}, {memref.aligned}, cellOf(memref.offset)};
+  for (int64_t field :
+       llvm::concat<const int64_t>(memref.sizes, memref.strides))
+    fields.push_back(cellOf(field));
+  Layout layout = machine.layouts.descriptor(memref.sizes.size());
+  uint64_t address = machine.memory.allocate(layout.bytes, Memory::Static);
+  if (!address || !machine.memory.store({address}, layout, fields.data()))
     return false;
-  Bytes bytes = machine.memory.storageOf(address)->bytes();
-  for (auto [at, word] : llvm::enumerate(words))
-    Layout::storeWord<uint64_t>(bytes + at * 8, cellOf(word));
   cells[0] = {memref.sizes.size()};
   cells[1] = {address};
   return true;
@@ -36,8 +35,8 @@ bool Descriptor::read(Machine &machine, const Cell *cells, bool isRanked,
       return machine.fail(Fault::InvalidOperand,
                           "a memref has the rank " + Twine(cells[0].index()));
     stored.resize(FirstSize + 2 * rank);
-    if (!machine.memory.load(
-            cells[1], machine.layouts.packed(64, stored.size()), stored.data()))
+    if (!machine.memory.load(cells[1], machine.layouts.descriptor(rank),
+                             stored.data()))
       return false;
     cells = stored.data();
   }

@@ -15,9 +15,11 @@ namespace {
 void appendElements(const Layout &layout, const Cell *cells,
                     std::vector<Element> &elements) {
   for (const Layout::Run &run : layout.runs)
-    for (uint64_t i = 0; i < run.count; ++i, ++cells)
-      elements.push_back({layout.wide->unpack(cells->bits, run.width),
-                          !cells->undefined, cells->detail});
+    for (uint64_t i = 0; i < run.count; ++i) {
+      Cell cell = layout.owner->meter.settle(*cells++);
+      elements.push_back({layout.wide->unpack(cell.bits, run.width),
+                          !cell.undefined, cell.undefined ? 0 : cell.detail});
+    }
 }
 
 void fillCells(const Layout &layout, const Datum &datum, uint64_t first,
@@ -25,6 +27,8 @@ void fillCells(const Layout &layout, const Datum &datum, uint64_t first,
   for (const Layout::Run &run : layout.runs)
     for (uint64_t i = 0; i < run.count; ++i) {
       Element element = datum[first++];
+      if (run.narrowed == Layout::Narrowed::Index)
+        element.bits = element.bits.sextOrTrunc(32).sext(run.width);
       *cells++ = {layout.wide->pack(element.bits.zextOrTrunc(run.width)),
                   !element.defined, element.detail};
     }
@@ -78,11 +82,16 @@ struct Scratch {
   std::vector<Cell> cells;
 };
 
+uint64_t indexWidthAround(Operation *op) {
+  return DataLayout::closest(op).getTypeSizeInBits(
+      IndexType::get(op->getContext()));
+}
+
 bool requireUsualTarget(Machine &machine, Operation *function) {
-  Type index = IndexType::get(function->getContext());
-  if (DataLayout::closest(function).getTypeSizeInBits(index) != 64)
-    return machine.unsupported(
-        "an index of other than 64 bits is not supported");
+  if (uint64_t width = indexWidthAround(function);
+      width != 64 && width != machine.indexWidth)
+    return machine.unsupported("an index of " + Twine(width) +
+                               " bits is not supported");
   if (Block *siblings = function->getBlock())
     for (Operation &op : *siblings)
       if (op.getName().getStringRef() == "llvm.mlir.global_ctors")
@@ -200,6 +209,12 @@ void Evaluator::reset() { machine->reset(); }
 
 void Evaluator::setBudget(Budget budget) { machine->budget = budget; }
 
+void Evaluator::setTarget(Operation *module, bool lowersIndicesTo32) {
+  machine->layouts.setScope(module);
+  if (lowersIndicesTo32 || indexWidthAround(module) == 32)
+    machine->indexWidth = 32;
+}
+
 void Evaluator::setPrecise(bool isPrecise) { machine->isPrecise = isPrecise; }
 
 Coverage &Evaluator::coverage() { return machine->coverage; }
@@ -215,6 +230,10 @@ Outcome Evaluator::call(Operation *function, ArrayRef<Datum> arguments) {
   if (machine->layouts.wide.isFull()) {
     machine->outcome = {};
     machine->overBudget("it makes too many integers of more than 64 bits");
+  }
+  if (machine->layouts.addresses.isFull()) {
+    machine->outcome = {};
+    machine->overBudget("it runs out of addresses of 32 bits");
   }
   Outcome outcome = std::exchange(machine->outcome, {});
   outcome.steps = machine->budget.steps - machine->fuel;

@@ -13,8 +13,7 @@
 #include <vector>
 
 /// Runs verified IR as it stands, without lowering it. The machine is little
-/// endian, and its indices and pointers have 64 bits. docs/evaluator.md says
-/// what is covered.
+/// endian. docs/evaluator.md says what is covered.
 namespace explorer::evaluate {
 
 /// A value, flattened.
@@ -114,6 +113,9 @@ struct Outcome {
   std::optional<BrokenPromise> promise;
   /// In a precise run: a sum or a product of finite floats was not finite.
   bool overflowed = false;
+  /// It depends on the value that a `freeze` chose, and another would be right
+  /// as well.
+  bool isOneOfMany = false;
 };
 
 struct Budget {
@@ -151,6 +153,9 @@ public:
   /// evaluator, which prepares each function again.
   void reset();
   void setBudget(Budget budget);
+  /// Indices and pointers have 64 bits, unless the module's data layout gives
+  /// them 32, or its indices are lowered to 32. This must come before all else.
+  void setTarget(mlir::Operation *module, bool lowersIndicesTo32 = false);
   /// Whether floats keep more digits than their types have. Set it while the
   /// memory is empty.
   void setPrecise(bool isPrecise);

@@ -38,9 +38,10 @@ bool Formula::evaluate(Meter &meter) const {
       result = a * b;
     else if (kind == AffineExprKind::Mul)
       overflows = llvm::MulOverflow(a, b, result);
+    else if (!meter.require(right))
+      return false;
     else if (b == 0)
-      return meter.require(right) &&
-             meter.fail(Fault::DivisionByZero, "it divides by zero");
+      return meter.fail(Fault::DivisionByZero, "it divides by zero");
     else if (b < 0)
       return meter.fail(Fault::InvalidOperand, "an affine divisor is negative");
     else if (kind == AffineExprKind::Mod)
@@ -49,6 +50,7 @@ bool Formula::evaluate(Meter &meter) const {
       result = llvm::divideFloorSigned(a, b);
     else
       result = llvm::divideCeilSigned(a, b);
+    overflows |= !meter.fitsIndex(result);
     left = {static_cast<uint64_t>(result),
             left.undefined | right.undefined | overflows};
   }

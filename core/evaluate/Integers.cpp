@@ -1,4 +1,4 @@
-#include "evaluate/Kernel.h"
+#include "evaluate/Undefined.h"
 #include "evaluate/Word.h"
 
 using namespace mlir;
@@ -47,8 +47,12 @@ struct IntegerKernel final : Kernel {
                                    wide.unpack(b[i].bits, from), lane));
       if (lane.fault != Fault::None)
         return failDivision(machine, lane.fault, b[i]);
-      out[i] = {bits, a[i].undefined | b[i].undefined | c[i].undefined |
-                          lane.isPoison};
+      uint32_t undefined = a[i].undefined | b[i].undefined | c[i].undefined;
+      Cell computed{bits, undefined | lane.isPoison};
+      if (LLVM_LIKELY(!undefined))
+        out[i] = computed;
+      else if (!finishUndefined(machine, *this, i, computed))
+        return false;
     }
     return true;
   }

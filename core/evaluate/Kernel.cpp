@@ -1,37 +1,64 @@
 #include "evaluate/Kernel.h"
 
+#include "evaluate/Undefined.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
 namespace explorer::evaluate {
+namespace {
+
+Type kernelScalarOf(Type type) {
+  return getElementTypeOrSelf(getElementTypeOrSelf(type));
+}
+
+void addKernel(Compiler &compiler, std::unique_ptr<Kernel> kernel,
+               SmallVector<const Cell *, 3> inputs, Register result) {
+  inputs.resize(3, inputs.front());
+  kernel->out = result.cells;
+  kernel->a = inputs[0];
+  kernel->b = inputs[1];
+  kernel->c = inputs[2];
+  kernel->lanes = result.size;
+  compiler.add(kernel.release());
+}
+
+} // namespace
 
 std::unique_ptr<Kernel> makeKernel(StringRef name, TypeRange operands,
                                    Type result, unsigned promises) {
-  auto scalarOf = [](Type type) {
-    return getElementTypeOrSelf(getElementTypeOrSelf(type));
-  };
-  Type first = scalarOf(operands.front());
-  result = scalarOf(result);
+  Type first = kernelScalarOf(operands.front());
+  result = kernelScalarOf(result);
   unsigned from = widthOf(first), to = widthOf(result);
   if (from == 0 || to == 0)
     return nullptr;
   std::unique_ptr<Kernel> kernel(
       isa<FloatType>(first) || isa<FloatType>(result)
-          ? makeFloatKernel(name, first, scalarOf(operands.back()), result)
+          ? makeFloatKernel(name, first, kernelScalarOf(operands.back()),
+                            result)
           : makeIntegerKernel(name, std::max(from, to)));
   if (kernel) {
     kernel->from = from;
     kernel->to = to;
     kernel->promises |= promises;
+    kernel->rule = bitRuleOf(name);
   }
   return kernel;
 }
 
 void emitKernel(Compiler &compiler, StringRef name, ValueRange operands,
                 Type type, Register result, unsigned promises) {
+  // A narrow index is computed with as the integer that it is lowered to.
+  unsigned indexWidth = compiler.machine.indexWidth;
+  auto lowered = [&](Type any) -> Type {
+    if (indexWidth == 64 || !kernelScalarOf(any).isIndex())
+      return any;
+    return IntegerType::get(any.getContext(), indexWidth);
+  };
   std::unique_ptr<Kernel> kernel =
-      makeKernel(name, operands.getTypes(), type, promises);
+      makeKernel(name, llvm::map_to_vector(operands.getTypes(), lowered),
+                 lowered(type), promises);
   if (!kernel)
     return compiler.refuse(name + " of " + textOf(operands.front().getType()));
   SmallVector<const Cell *, 3> inputs;
@@ -42,15 +69,24 @@ void emitKernel(Compiler &compiler, StringRef name, ValueRange operands,
       compiler.emit([=](Machine &) { llvm::fill(spread, *input); });
       input = spread;
     }
+    if (lowered(operand.getType()) != operand.getType()) {
+      Register wide = std::exchange(input, compiler.temporary(result.size));
+      emitResize(compiler, wide, 64, input, indexWidth);
+    }
     inputs.push_back(input.cells);
   }
-  inputs.resize(3, inputs.front());
-  kernel->out = result.cells;
-  kernel->a = inputs[0];
-  kernel->b = inputs[1];
-  kernel->c = inputs[2];
-  kernel->lanes = result.size;
-  compiler.add(kernel.release());
+  addKernel(compiler, std::move(kernel), inputs, result);
+  if (lowered(type) != type)
+    emitResize(compiler, result, indexWidth, result, 64);
+}
+
+void emitResize(Compiler &compiler, Register in, unsigned from, Register out,
+                unsigned to) {
+  std::unique_ptr<Kernel> kernel(makeIntegerKernel("sext", std::max(from, to)));
+  kernel->from = from;
+  kernel->to = to;
+  kernel->rule = bitRuleOf("sext");
+  addKernel(compiler, std::move(kernel), {in.cells}, out);
 }
 
 void emitKernel(Compiler &compiler, StringRef name, Value result,
@@ -63,15 +99,24 @@ void emitChoice(Compiler &compiler, Value result, Register condition,
                 Register yes, Register no) {
   Register out = compiler.define(result);
   if (out.tensor)
-    return compiler.emit([=](Machine &machine) {
-      *out.tensor = *(condition->bits ? yes : no).tensor;
-      return machine.require(*condition);
-    });
-  compiler.emit([=, step = condition.size == 1 ? 0 : 1](Machine &) {
+    return compiler.emit(
+        [=, element = &compiler.elementOf(result)](Machine &machine) {
+          if (condition->undefined && !condition->isFrozen() &&
+              yes.tensor->shape == no.tensor->shape)
+            return makePoison(machine, Sizes(yes.tensor->shape), *element,
+                              *out.tensor);
+          *out.tensor = *(condition->bits ? yes : no).tensor;
+          return machine.require(*condition);
+        });
+  unsigned width =
+      isa<BaseMemRefType>(result.getType()) ? 0 : widthOf(result.getType());
+  compiler.emit([=, step = condition.size == 1 ? 0 : 1](Machine &machine) {
     for (size_t lane = 0; lane < out.size; ++lane) {
       Cell choice = condition[lane * step];
-      out[lane] = (choice.bits ? yes : no)[lane];
-      out[lane].undefined |= choice.undefined;
+      out[lane] =
+          LLVM_UNLIKELY(choice.undefined)
+              ? chooseBlindly(machine, choice, yes[lane], no[lane], width)
+              : (choice.bits ? yes : no)[lane];
     }
   });
 }

@@ -21,6 +21,8 @@ enum Promise : uint16_t {
   AnyZero = 256,
 };
 
+struct BitRule;
+
 /// One scalar operation, applied to each lane of up to three operands.
 struct Kernel : Instruction {
   bool apply(Machine &machine, Cell *result, const Cell *first,
@@ -42,6 +44,8 @@ struct Kernel : Instruction {
   /// The widths of the first operand and of the result.
   unsigned from = 0, to = 0;
   unsigned promises = 0;
+  /// For integers that are partly undefined. See Undefined.h.
+  const BitRule *rule = nullptr;
 };
 
 /// Operations go by LLVM's names where it has them, such as "sdiv", "icmp.slt"
@@ -60,6 +64,9 @@ void emitKernel(Compiler &compiler, llvm::StringRef name, mlir::Value result,
 void emitKernel(Compiler &compiler, llvm::StringRef name,
                 mlir::ValueRange operands, mlir::Type type, Register result,
                 unsigned promises = 0);
+/// Sign-extends or truncates each cell.
+void emitResize(Compiler &compiler, Register in, unsigned from, Register out,
+                unsigned to);
 /// Chooses by one condition, or by one for each lane.
 void emitChoice(Compiler &compiler, mlir::Value result, Register condition,
                 Register yes, Register no);

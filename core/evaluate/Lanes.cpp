@@ -6,11 +6,11 @@ namespace explorer::evaluate {
 namespace {
 
 /// The first lane at a position, or nothing if that is outside.
-std::optional<size_t> laneAt(const Indices &position, const Sizes &shape,
-                             size_t size) {
+std::optional<size_t> laneAt(Meter &meter, const Indices &position,
+                             const Sizes &shape, size_t size) {
   size_t lane = 0;
   for (auto [at, limit] : llvm::zip(position.cells, shape)) {
-    if (at->undefined || at->bits >= static_cast<uint64_t>(limit))
+    if (meter.settle(*at).undefined || at->bits >= static_cast<uint64_t>(limit))
       return std::nullopt;
     lane = lane * limit + at->bits;
   }
@@ -44,10 +44,11 @@ void emitExtract(Compiler &compiler, Value result, Value vector,
   Indices indices = compiler.indices(position);
   Sizes shape = lanesOf(vector);
   size_t size = compiler.layoutOf(result.getType()).cells;
-  if (auto first = laneAt(indices, shape, size); first && isKnown(position))
+  if (auto first = laneAt(compiler.machine, indices, shape, size);
+      first && isKnown(position))
     return compiler.alias(result, in.slice(*first, size));
-  compiler.emit([=, out = compiler.define(result)](Machine &) {
-    if (std::optional<size_t> first = laneAt(indices, shape, size))
+  compiler.emit([=, out = compiler.define(result)](Machine &machine) {
+    if (std::optional<size_t> first = laneAt(machine, indices, shape, size))
       std::copy_n(&in[*first], size, out.cells);
     else
       llvm::fill(out, poison);
@@ -59,11 +60,11 @@ void emitInsert(Compiler &compiler, Value result, Value vector, Value inserted,
   Register whole = compiler.use(vector), part = compiler.use(inserted);
   Indices indices = compiler.indices(position);
   Sizes shape = lanesOf(vector);
-  if (auto first = laneAt(indices, shape, part.size);
+  if (auto first = laneAt(compiler.machine, indices, shape, part.size);
       first && isKnown(position))
     return emitReplace(compiler, result, whole, part, *first);
-  compiler.emit([=, out = compiler.define(result)](Machine &) {
-    std::optional<size_t> first = laneAt(indices, shape, part.size);
+  compiler.emit([=, out = compiler.define(result)](Machine &machine) {
+    std::optional<size_t> first = laneAt(machine, indices, shape, part.size);
     if (!first)
       return llvm::fill(out, poison);
     llvm::copy(whole, out.cells);

@@ -1,9 +1,10 @@
 #include "evaluate/Layout.h"
 
-#include "evaluate/Evaluate.h"
+#include "evaluate/Meter.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -15,8 +16,6 @@ constexpr unsigned widestScalar = 1024;
 constexpr unsigned deepestType = 64;
 constexpr uint64_t mostCells = uint64_t{1} << 28;
 constexpr uint64_t mostRuns = 1 << 14;
-/// Wide scalars below this stand for themselves.
-constexpr uint64_t firstNumber = uint64_t{1} << 63;
 
 void append(Layout &whole, const Layout &part, uint64_t offset) {
   for (Layout::Run run : part.runs) {
@@ -28,8 +27,13 @@ void append(Layout &whole, const Layout &part, uint64_t offset) {
   whole.bytes = offset + part.bytes;
 }
 
-bool fillsWords(const Layout::Run &run, unsigned width) {
-  return run.width == width && run.stride == width;
+/// Gives its offset.
+uint64_t appendMember(Layout &record, const Layout &member, bool isPacked) {
+  uint64_t alignment = isPacked ? 1 : member.alignment;
+  uint64_t offset = llvm::alignTo(record.bytes, alignment);
+  record.alignment = std::max(record.alignment, alignment);
+  append(record, member, offset);
+  return offset;
 }
 
 } // namespace
@@ -64,74 +68,16 @@ Sizes stridesOf(ArrayRef<int64_t> shape) {
   return strides;
 }
 
-APInt WideScalars::unpack(uint64_t bits, unsigned width) const {
-  if (width <= 64 || bits < firstNumber)
-    return APInt(width, bits, /*isSigned=*/false, /*implicitTrunc=*/true);
-  return values[bits - firstNumber].zextOrTrunc(width);
+void Layouts::setScope(Operation *op) {
+  scope = op;
+  pointerWidth = pointerWidthIn(0);
 }
 
-uint64_t WideScalars::pack(const APInt &value) {
-  if (value.getBitWidth() <= 64 || value.ult(firstNumber))
-    return value.getZExtValue();
-  if (isFull())
-    return 0;
-  auto [entry, isNew] = numbers.try_emplace(value, firstNumber + values.size());
-  if (isNew)
-    values.push_back(value);
-  return entry->second;
-}
-
-void Layout::loadRuns(Bytes from, Cell *cells) const {
-  for (const Run &run : runs) {
-    Bytes start = from + run.offset;
-    for (uint64_t i = 0; i < run.count; ++i, ++cells) {
-      if (fillsWords(run, 32)) {
-        *cells = loadWord<uint32_t>(start + i * 4);
-      } else if (fillsWords(run, 64)) {
-        *cells = loadWord<uint64_t>(start + i * 8);
-      } else if (fillsWords(run, 16)) {
-        *cells = loadWord<uint16_t>(start + i * 2);
-      } else if (fillsWords(run, 8)) {
-        *cells = loadWord<uint8_t>(start + i);
-      } else {
-        APInt value(run.width, 0);
-        uint32_t marks = 0;
-        for (unsigned bit = 0; bit < run.width; ++bit) {
-          uint64_t at = i * run.stride + bit;
-          value.setBitVal(bit, start.data[at / 8] >> at % 8 & 1);
-          marks |= start.marks[at / 8] >> at % 8 & 1;
-        }
-        *cells = {wide->pack(value), marks};
-      }
-    }
-  }
-}
-
-void Layout::storeRuns(Bytes to, const Cell *cells) const {
-  for (const Run &run : runs) {
-    Bytes start = to + run.offset;
-    for (uint64_t i = 0; i < run.count; ++i, ++cells) {
-      if (run.stride == 32) {
-        storeWord<uint32_t>(start + i * 4, *cells);
-      } else if (run.stride == 64) {
-        storeWord<uint64_t>(start + i * 8, *cells);
-      } else if (run.stride == 16) {
-        storeWord<uint16_t>(start + i * 2, *cells);
-      } else if (run.stride == 8) {
-        storeWord<uint8_t>(start + i, *cells);
-      } else {
-        APInt value = wide->unpack(cells->bits, run.width);
-        for (unsigned bit = 0; bit < run.width; ++bit) {
-          uint64_t at = i * run.stride + bit;
-          auto put = [&](uint8_t *bytes, bool set) {
-            bytes[at / 8] = (bytes[at / 8] & ~(1 << at % 8)) | set << at % 8;
-          };
-          put(start.data, value[bit]);
-          put(start.marks, cells->undefined);
-        }
-      }
-    }
-  }
+unsigned Layouts::pointerWidthIn(unsigned addressSpace) const {
+  if (!scope || !scope->getContext()->getLoadedDialect("llvm"))
+    return 64;
+  return DataLayout::closest(scope).getTypeSizeInBits(
+      LLVM::LLVMPointerType::get(scope->getContext(), addressSpace));
 }
 
 const Layout *Layouts::find(Type type) {
@@ -144,6 +90,7 @@ const Layout *Layouts::find(Type type) {
   std::unique_ptr<Layout> &entry = known[type];
   if (layout && layout->cells <= mostCells && layout->runs.size() <= mostRuns) {
     layout->wide = &wide;
+    layout->owner = this;
     entry = std::make_unique<Layout>(std::move(*layout));
   }
   return entry.get();
@@ -156,7 +103,45 @@ Layout Layouts::packed(unsigned width, uint64_t count, bool isFloat) {
   layout.bytes = layout.alignment = llvm::PowerOf2Ceil(layout.extent);
   layout.runs.push_back({0, count, width, width, isFloat});
   layout.wide = &wide;
+  layout.owner = this;
   return layout;
+}
+
+Layout Layouts::words(Layout::Narrowed kind, unsigned width, uint64_t count) {
+  Layout layout = packed(width, count);
+  layout.bytes = layout.extent;
+  layout.alignment = width / 8;
+  if (width == 32) {
+    layout.runs.front().width = 64;
+    layout.runs.front().narrowed = kind;
+  }
+  return layout;
+}
+
+Layout Layouts::descriptor(std::optional<uint64_t> rank) {
+  Layout indices = words(Layout::Narrowed::Index, meter.indexWidth,
+                         rank ? 1 + (2 * *rank) : 1);
+  Layout pointers =
+      words(Layout::Narrowed::Pointer, pointerWidth, rank ? 2 : 1);
+  Layout layout = rank ? pointers : indices;
+  appendMember(layout, rank ? indices : pointers, /*isPacked=*/false);
+  layout.bytes = llvm::alignTo(layout.bytes, layout.alignment);
+  return layout;
+}
+
+std::optional<Layout> Layouts::ofMemRef(BaseMemRefType type) {
+  if (!find(type.getElementType()) ||
+      (pointerWidth != 32 && pointerWidth != 64))
+    return std::nullopt;
+  if (auto ranked = dyn_cast<MemRefType>(type))
+    return ranked.isStrided() ? std::optional(descriptor(ranked.getRank()))
+                              : std::nullopt;
+  // Its descriptor lies in memory, where pointers have the default width.
+  auto space = dyn_cast_if_present<IntegerAttr>(type.getMemorySpace());
+  if (space && pointerWidthIn(space.getValue().getLimitedValue(UINT16_MAX)) !=
+                   pointerWidth)
+    return std::nullopt;
+  return descriptor(std::nullopt);
 }
 
 std::optional<Layout> Layouts::repeat(const Layout *element, uint64_t count) {
@@ -183,15 +168,8 @@ std::optional<Layout> Layouts::repeat(const Layout *element, uint64_t count) {
 }
 
 std::optional<Layout> Layouts::compute(Type type) {
-  auto words = [&](int64_t count) {
-    return repeat(find(IndexType::get(type.getContext())), count);
-  };
-  if (auto memref = dyn_cast<BaseMemRefType>(type)) {
-    auto ranked = dyn_cast<MemRefType>(type);
-    if (!find(memref.getElementType()) || (ranked && !ranked.isStrided()))
-      return std::nullopt;
-    return words(ranked ? 3 + 2 * ranked.getRank() : 2);
-  }
+  if (auto memref = dyn_cast<BaseMemRefType>(type))
+    return ofMemRef(memref);
   if (auto complex = dyn_cast<ComplexType>(type))
     return repeat(find(complex.getElementType()), 2);
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
@@ -204,10 +182,7 @@ std::optional<Layout> Layouts::compute(Type type) {
       const Layout *part = find(member);
       if (!part || layout.runs.size() > mostRuns)
         return std::nullopt;
-      uint64_t alignment = record.isPacked() ? 1 : part->alignment;
-      layout.alignment = std::max(layout.alignment, alignment);
-      layout.members.push_back(llvm::alignTo(layout.bytes, alignment));
-      append(layout, *part, layout.members.back());
+      layout.members.push_back(appendMember(layout, *part, record.isPacked()));
     }
     layout.bytes = llvm::alignTo(layout.bytes, layout.alignment);
     return layout;
@@ -216,20 +191,35 @@ std::optional<Layout> Layouts::compute(Type type) {
   unsigned width = widthOf(type);
   if (isa<TensorType>(type) || width == 0 || width > widestScalar)
     return std::nullopt;
-  bool isFloat = isa<FloatType>(getElementTypeOrSelf(type));
+  Type element = getElementTypeOrSelf(type);
+  auto pointer = dyn_cast<LLVM::LLVMPointerType>(element);
+  bool isWord = pointer || element.isIndex();
+  if (isWord)
+    width =
+        pointer ? pointerWidthIn(pointer.getAddressSpace()) : meter.indexWidth;
+  if (isWord && width != 32 && width != 64)
+    return std::nullopt;
+  auto rowOf = [&](uint64_t count) {
+    Layout row = packed(width, count, isa<FloatType>(element));
+    if (isWord)
+      row.runs =
+          words(pointer ? Layout::Narrowed::Pointer : Layout::Narrowed::Index,
+                width, count)
+              .runs;
+    return row;
+  };
   if (auto vector = dyn_cast<VectorType>(type)) {
     Sizes shape = shapeOf(vector);
     if (countOf(shape) > mostCells)
       return std::nullopt;
-    Layout row =
-        packed(width, shape.empty() ? 1 : shape.pop_back_val(), isFloat);
+    Layout row = rowOf(shape.empty() ? 1 : shape.pop_back_val());
     return shape.empty() ? row : repeat(&row, countOf(shape));
   }
-  Layout scalar = packed(width, 1, isFloat);
+  Layout scalar = rowOf(1);
   scalar.extent = scalar.bytes;
   scalar.alignment = std::min<uint64_t>(scalar.bytes, 16);
   scalar.runs.front().stride = scalar.bytes * 8;
-  scalar.word = width == scalar.bytes * 8 ? scalar.bytes : 0;
+  scalar.word = widthOf(type) == scalar.bytes * 8 ? scalar.bytes : 0;
   return scalar;
 }
 

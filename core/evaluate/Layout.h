@@ -1,27 +1,17 @@
 #pragma once
 
+#include "evaluate/Addresses.h"
+#include "evaluate/Cell.h"
+
 #include "mlir/IR/BuiltinTypes.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Endian.h"
 
 #include <memory>
 
 namespace explorer::evaluate {
 
-/// One scalar, zero-extended. All values but tensors are runs of cells, in the
-/// order of a Datum's elements.
-struct Cell {
-  uint64_t bits = 0;
-  /// Zero if it is defined. A word, so that marks combine without a test.
-  uint32_t undefined = 0;
-  /// The further digits of a float, in a precise run. See Format.h.
-  uint32_t detail = 0;
-
-  int64_t index() const { return static_cast<int64_t>(bits); }
-};
-
-constexpr Cell poison{0, 1};
-inline Cell cellOf(int64_t value) { return {static_cast<uint64_t>(value)}; }
+class Layouts;
+class Meter;
 
 using Sizes = llvm::SmallVector<int64_t, 6>;
 
@@ -34,22 +24,8 @@ uint64_t countOf(llvm::ArrayRef<int64_t> shape);
 /// Row-major, in elements.
 Sizes stridesOf(llvm::ArrayRef<int64_t> shape);
 
-/// A scalar of more than 64 bits is kept here, and its cell holds its number.
-/// So only arithmetic and memory need to know of such scalars.
-class WideScalars {
-public:
-  llvm::APInt unpack(uint64_t bits, unsigned width) const;
-  uint64_t pack(const llvm::APInt &value);
-  /// Once it is full, results mean nothing.
-  bool isFull() const { return values.size() >= capacity; }
-
-private:
-  static constexpr size_t capacity = 1 << 19;
-  std::vector<llvm::APInt> values;
-  llvm::DenseMap<llvm::APInt, uint64_t> numbers;
-};
-
-/// A place in memory. A set bit of `marks` makes that bit of `data` undefined.
+/// A place in memory. A set bit of `marks` makes that bit undefined: poison
+/// if it is set in `data`, and undef if not.
 struct Bytes {
   uint8_t *data = nullptr;
   uint8_t *marks = nullptr;
@@ -64,8 +40,11 @@ struct Bytes {
   explicit operator bool() const { return data; }
 };
 
-/// How the cells of a type lie in memory on a 64-bit target of LLVM.
+/// How the cells of a type lie in memory on a target of LLVM.
 struct Layout {
+  /// What has 64 bits in a cell, and 32 in memory.
+  enum class Narrowed : uint8_t { No, Index, Pointer };
+
   /// Scalars of one kind, `stride` bits apart.
   struct Run {
     uint64_t offset;
@@ -73,6 +52,7 @@ struct Layout {
     unsigned width;
     unsigned stride;
     bool isFloat;
+    Narrowed narrowed = Narrowed::No;
   };
 
   void load(Bytes from, Cell *cells) const {
@@ -81,22 +61,29 @@ struct Layout {
     else if (word == 8)
       *cells = loadWord<uint64_t>(from);
     else
+      return loadRuns(from, cells);
+    if (LLVM_UNLIKELY(cells->undefined))
       loadRuns(from, cells);
   }
   void store(Bytes to, const Cell *cells) const {
-    if (word == 4)
+    if (word == 4 && !cells->undefined)
       storeWord<uint32_t>(to, *cells);
-    else if (word == 8)
+    else if (word == 8 && !cells->undefined)
       storeWord<uint64_t>(to, *cells);
     else
       storeRuns(to, cells);
   }
 
+  /// Unlike `load` and `store`, these two make all of a word undef if it is
+  /// partly so, or frozen.
   template <typename T>
   static Cell loadWord(Bytes from) {
     using llvm::support::endian::read;
-    return {read<T, llvm::endianness::little>(from.data),
-            read<T, llvm::endianness::little>(from.marks) != 0,
+    T data = read<T, llvm::endianness::little>(from.data);
+    if (T marks = read<T, llvm::endianness::little>(from.marks);
+        LLVM_UNLIKELY(marks))
+      return {data, data & marks ? Cell::Poison : Cell::Undef};
+    return {data, 0,
             from.details ? static_cast<uint32_t>(
                                read<T, llvm::endianness::little>(from.details))
                          : 0};
@@ -104,6 +91,8 @@ struct Layout {
   template <typename T>
   static void storeWord(Bytes to, Cell cell) {
     using llvm::support::endian::write;
+    if (LLVM_UNLIKELY(cell.undefined))
+      cell.bits = cell.undefined & Cell::Poison ? UINT64_MAX : 0;
     write<T, llvm::endianness::little>(to.data, static_cast<T>(cell.bits));
     write<T, llvm::endianness::little>(to.marks, cell.undefined ? ~T{} : T{});
     if (to.details)
@@ -124,22 +113,41 @@ struct Layout {
   /// The offsets of a struct's members.
   llvm::SmallVector<uint64_t, 0> members;
   WideScalars *wide = nullptr;
+  Layouts *owner = nullptr;
 };
 
 class Layouts {
 public:
+  Layouts(Meter &meter, const Memory &memory)
+      : meter(meter), addresses(memory) {}
+
+  /// Takes the widths of pointers from the data layout around an op. It must
+  /// come before all else.
+  void setScope(mlir::Operation *op);
   /// Null for a tensor, and for a type that is not covered or is too large.
   const Layout *find(mlir::Type type);
   /// That many scalars with no bits between them.
   Layout packed(unsigned width, uint64_t count, bool isFloat = false);
 
+  /// Of a memref with that rank, or of an unranked one.
+  Layout descriptor(std::optional<uint64_t> rank);
+
+  Meter &meter;
   WideScalars wide;
+  KnownMasks masks;
+  NarrowAddresses addresses;
 
 private:
+  unsigned pointerWidthIn(unsigned addressSpace) const;
+  /// Indices or pointers, which have `width` bits in memory.
+  Layout words(Layout::Narrowed kind, unsigned width, uint64_t count);
+  std::optional<Layout> ofMemRef(mlir::BaseMemRefType type);
   std::optional<Layout> compute(mlir::Type type);
   std::optional<Layout> repeat(const Layout *element, uint64_t count);
 
   llvm::DenseMap<mlir::Type, std::unique_ptr<Layout>> known;
+  mlir::Operation *scope = nullptr;
+  unsigned pointerWidth = 64;
   unsigned depth = 0;
 };
 

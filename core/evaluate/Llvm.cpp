@@ -1,6 +1,7 @@
 #include "evaluate/Branches.h"
 #include "evaluate/Calls.h"
 #include "evaluate/Lanes.h"
+#include "evaluate/Undefined.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -88,6 +89,28 @@ void compileGep(Compiler &compiler, LLVM::GEPOp op) {
       }
       out[lane] = Memory::advance(pointer, offset);
     }
+  });
+}
+
+void compilePointerToInteger(Compiler &compiler, Operation *op) {
+  Value result = op->getResult(0);
+  unsigned width = widthOf(result.getType());
+  if (width > 32)
+    return emitKernel(compiler, "zext", result);
+  compiler.emit([mask = llvm::maxUIntN(width),
+                 in = compiler.use(op->getOperand(0)),
+                 out = compiler.define(result)](Machine &machine) {
+    for (auto [pointer, cell] : llvm::zip(in, out))
+      cell = {machine.layouts.addresses.narrow(pointer.bits) & mask,
+              pointer.undefined};
+  });
+}
+
+void compileIntegerToPointer(Compiler &compiler, Operation *op) {
+  emitKernel(compiler, "zext", op->getResult(0));
+  compiler.emit([out = compiler.use(op->getResult(0))](Machine &machine) {
+    for (Cell &cell : out)
+      cell.bits = machine.layouts.addresses.widen(cell.bits);
   });
 }
 
@@ -190,17 +213,15 @@ void addLlvmMemory(Handlers &handlers) {
 
 void addLlvmValues(Handlers &handlers) {
   using namespace LLVM;
-  handlers.on({"llvm.mlir.undef", "llvm.mlir.poison"}, emitPoison);
+  handlers.on({"llvm.mlir.poison"}, emitPoison);
+  handlers.on({"llvm.mlir.undef"}, [](Compiler &compiler, Operation *op) {
+    llvm::fill(compiler.define(op->getResult(0)), undef);
+  });
   handlers.on({"llvm.select"}, emitSelect);
   handlers.on({"llvm.bitcast", "llvm.addrspacecast"}, emitBitcast);
-  // What is frozen is still not known, so it stays undefined.
-  handlers.on({"llvm.freeze"}, [](Compiler &compiler, Operation *op) {
-    compiler.alias(op->getResult(0), compiler.use(op->getOperand(0)));
-  });
-  handlers.on({"llvm.ptrtoint", "llvm.inttoptr"},
-              [](Compiler &compiler, Operation *op) {
-                emitKernel(compiler, "zext", op->getResult(0));
-              });
+  handlers.on({"llvm.freeze"}, emitFreeze);
+  handlers.on({"llvm.ptrtoint"}, compilePointerToInteger);
+  handlers.on({"llvm.inttoptr"}, compileIntegerToPointer);
   handlers.on({"llvm.mlir.zero"}, [](Compiler &compiler, Operation *op) {
     llvm::fill(compiler.define(op->getResult(0)), Cell());
   });

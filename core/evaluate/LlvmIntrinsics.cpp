@@ -62,7 +62,7 @@ void compileMasked(Compiler &compiler, Operation *op) {
   Value vector = loads ? op->getResult(0) : op->getOperand(0);
   Registers in = compiler.take(op->getOperands().drop_front(!loads));
   const Layout *element = &compiler.elementOf(vector);
-  if (element->word == 0)
+  if (element->word == 0 && widthOf(vector.getType()) != 64)
     return compiler.refuse("a masked access to " + textOf(vector.getType()));
   StringRef name = intrinsicOf(op);
   compiler.emit(
@@ -103,7 +103,9 @@ Registers withLength(Compiler &compiler, Operation *op) {
 }
 
 void compileMemset(Compiler &compiler, Operation *op) {
-  compiler.emit([in = withLength(compiler, op)](Machine &machine) {
+  compiler.emit([in = withLength(compiler, op),
+                 byte = &compiler.layoutOf(op->getOperand(1).getType())](
+                    Machine &machine) {
     uint64_t count = in[2]->bits;
     if (!machine.require(*in[2]))
       return false;
@@ -112,11 +114,37 @@ void compileMemset(Compiler &compiler, Operation *op) {
     Bytes bytes = machine.memory.access(*in[0], count, Access::Write);
     if (!bytes)
       return false;
-    std::fill_n(bytes.data, count, in[1]->bits);
-    std::fill_n(bytes.marks, count, in[1]->undefined ? 0xff : 0);
-    if (bytes.details)
-      std::fill_n(bytes.details, count, 0);
+    byte->store(bytes, in[1].cells);
+    for (uint8_t *plane : {bytes.data, bytes.marks, bytes.details})
+      if (plane)
+        std::fill_n(plane, count, uint8_t{*plane});
     return machine.spend(count / 32);
+  });
+}
+
+void compileMemcpy(Compiler &compiler, Operation *op) {
+  compiler.emit([in = withLength(compiler, op),
+                 mayOverlap = intrinsicOf(op) == "memmove"](Machine &machine) {
+    if (!machine.require(*in[2]) ||
+        !machine.memory.copy(*in[1], *in[0], in[2]->bits))
+      return false;
+    uint64_t distance = llvm::AbsoluteDifference(in[0]->bits, in[1]->bits);
+    return mayOverlap || distance == 0 || distance >= in[2]->bits ||
+           machine.fail(Fault::InvalidOperand,
+                        "the source and the target overlap");
+  });
+}
+
+/// Either end of an alloca's lifetime leaves nothing of what it held.
+void compileLifetime(Compiler &compiler, Operation *op) {
+  compiler.emit([pointer = compiler.use(op->getOperands().back()),
+                 byte = &compiler.layoutOf(
+                     IntegerType::get(op->getContext(), 8))](Machine &machine) {
+    Storage *storage = machine.memory.storageOf(pointer->bits);
+    if (pointer->undefined || !storage || storage->isConstant)
+      return true;
+    View all(Tensor{storage, {static_cast<int64_t>(storage->size)}}, *byte);
+    return all.fill(machine, &undef);
   });
 }
 
@@ -208,9 +236,9 @@ void addVectorIntrinsics(Handlers &handlers) {
 
 void addLlvmIntrinsics(Handlers &handlers) {
   addVectorIntrinsics(handlers);
-  // An access outside a marked lifetime is not caught.
-  handlers.ignore({"llvm.intr.prefetch", "llvm.intr.lifetime.start",
-                   "llvm.intr.lifetime.end", "llvm.intr.dbg.value",
+  handlers.on({"llvm.intr.lifetime.start", "llvm.intr.lifetime.end"},
+              compileLifetime);
+  handlers.ignore({"llvm.intr.prefetch", "llvm.intr.dbg.value",
                    "llvm.intr.dbg.declare", "llvm.intr.dbg.label"});
   handlers.on({"llvm.intr.assume"}, [](Compiler &compiler, Operation *op) {
     compiler.emit([holds = compiler.use(op->getOperand(0))](Machine &machine) {
@@ -225,12 +253,7 @@ void addLlvmIntrinsics(Handlers &handlers) {
   handlers.on({"llvm.intr.memset", "llvm.intr.memset.inline"}, compileMemset);
   handlers.on(
       {"llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"},
-      [](Compiler &compiler, Operation *op) {
-        compiler.emit([in = withLength(compiler, op)](Machine &machine) {
-          return machine.require(*in[2]) &&
-                 machine.memory.copy(*in[1], *in[0], in[2]->bits);
-        });
-      });
+      compileMemcpy);
   handlers.on({"llvm.intr.stacksave"}, [](Compiler &compiler, Operation *op) {
     compiler.emit([out = compiler.define(op->getResult(0))](Machine &machine) {
       *out = {machine.memory.mark(Memory::Stack)};

@@ -70,6 +70,8 @@ bool Indices::read(Meter &meter, Sizes &values) const {
 
 void Machine::reset() {
   memory.clear();
+  layouts.addresses.clear();
+  layouts.masks.clear();
   races.reset();
   addresses.clear();
   symbolsByNumber.clear();

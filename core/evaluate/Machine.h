@@ -45,6 +45,11 @@ public:
   std::optional<Datum> toDatum(Register value, mlir::Type type);
   bool fromDatum(const Datum &datum, mlir::Type type, Register value);
   bool print(Printed piece);
+  /// The running op promised that this holds, and it does not. The run goes on.
+  void breakPromise(llvm::StringRef promise) {
+    if (!outcome.promise)
+      outcome.promise = {running, promise.str()};
+  }
 
   /// Whether an op is entering its region again, for a thread that waited
   /// there.
@@ -57,9 +62,9 @@ public:
     return false;
   }
 
-  Layouts layouts;
   Races races{*this};
   Memory memory{*this};
+  Layouts layouts{*this, memory};
   mlir::SymbolTableCollection symbols;
   Foreign foreign;
   Coverage coverage;

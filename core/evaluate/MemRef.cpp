@@ -38,8 +38,7 @@ void compileRealloc(Compiler &compiler, memref::ReallocOp op) {
            fresh.allocate(machine, type, shape, Memory::Heap) &&
            machine.memory.copy({old.aligned}, {fresh.aligned},
                                std::min(old.sizes[0], shape[0]) * bytes) &&
-           // Whether a smaller one moves is left open, so the old one is kept.
-           (shape[0] <= old.sizes[0] || machine.memory.free(old.allocated)) &&
+           machine.memory.free(old.allocated) &&
            fresh.write(machine, out.cells, type);
   });
 }
@@ -84,8 +83,35 @@ void compileGenericAtomic(Compiler &compiler, memref::GenericAtomicRMWOp op) {
   emitElementAccess(compiler, Access::Write, op.getMemref(), indices, value);
 }
 
-bool refuseElement(Machine &machine, const Cell *cells,
-                   const Indices &indices) {
+/// Whether two views of one shape share some bytes but not all, as the operands
+/// of a `memcpy` must not. It is false unless both are compact.
+bool overlapInPart(const View &from, const View &to) {
+  if (from.storage != to.storage || from.origin == to.origin ||
+      from.sizes != to.sizes)
+    return false;
+  for (auto [size, compact, here, there] :
+       llvm::zip(from.sizes, stridesOf(from.sizes), from.strides, to.strides))
+    if (size > 1 &&
+        (here != there || here != times(compact, from.element->bytes)))
+      return false;
+  return llvm::AbsoluteDifference(from.origin, to.origin) <
+         countOf(from.sizes) * from.element->bytes;
+}
+
+void compileCopy(Compiler &compiler, memref::CopyOp op) {
+  compiler.emit([source = Shaped(compiler, op.getSource()),
+                 target = Shaped(compiler, op.getTarget())](Machine &machine) {
+    View from, to;
+    if (!source.open(machine, from) || !target.open(machine, to))
+      return false;
+    if (overlapInPart(from, to))
+      machine.breakPromise("the source and the target do not overlap");
+    return from.copyTo(machine, to);
+  });
+}
+
+bool requireElement(Machine &machine, const Cell *cells,
+                    const Indices &indices) {
   Sizes index;
   Descriptor memref;
   return indices.read(machine, index) &&
@@ -105,9 +131,10 @@ void emitElementAccess(Compiler &compiler, Access access, Value memref,
     Cell offset = cells[Descriptor::Offset];
     for (size_t dim = 0; dim < rank; ++dim) {
       Cell index = *indices.cells.data()[dim];
-      if (index.undefined | sizes[dim].undefined ||
-          index.bits >= sizes[dim].bits)
-        return refuseElement(machine, cells, indices);
+      if ((index.undefined | sizes[dim].undefined ||
+           index.bits >= sizes[dim].bits) &&
+          !requireElement(machine, cells, indices))
+        return false;
       offset.bits += index.bits * strides[dim].bits;
       offset.undefined |= strides[dim].undefined;
     }
@@ -152,10 +179,7 @@ void addMemRef(Handlers &handlers) {
                       compiler.indices(op.getIndices()),
                       compiler.use(op.getValue()));
   });
-  handlers.on<memref::CopyOp>([](Compiler &compiler, memref::CopyOp op) {
-    emitCopy(compiler, Shaped(compiler, op.getSource()),
-             Shaped(compiler, op.getTarget()));
-  });
+  handlers.on<memref::CopyOp>(compileCopy);
 }
 
 } // namespace explorer::evaluate

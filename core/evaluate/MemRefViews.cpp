@@ -137,6 +137,37 @@ void compileMemRefReshape(Compiler &compiler, memref::ReshapeOp op) {
            });
 }
 
+void compileAssumeAlignment(Compiler &compiler, memref::AssumeAlignmentOp op) {
+  compiler.emit([in = compiler.use(op.getMemref()), type = op.getType(),
+                 alignment = op.getAlignment(),
+                 bytes = compiler.elementOf(op).bytes,
+                 out = compiler.define(op)](Machine &machine) {
+    Descriptor memref;
+    if (!memref.read(machine, in.cells, type))
+      return false;
+    llvm::copy(in, out.cells);
+    if ((memref.aligned + (memref.offset * bytes)) % alignment != 0) {
+      machine.breakPromise("the buffer has the alignment that is assumed");
+      llvm::fill(out, poison);
+    }
+    return true;
+  });
+}
+
+void compileAlignedPointer(Compiler &compiler, Operation *op) {
+  compiler.emit([in = compiler.use(op->getOperand(0)),
+                 type = op->getOperand(0).getType(),
+                 out = compiler.define(op->getResult(0))](Machine &machine) {
+    Descriptor memref;
+    if (!memref.read(machine, in.cells, type))
+      return false;
+    *out = {machine.indexWidth == 64
+                ? memref.aligned
+                : machine.layouts.addresses.narrow(memref.aligned)};
+    return true;
+  });
+}
+
 void compileMetadata(Compiler &compiler, memref::ExtractStridedMetadataOp op) {
   Register in = compiler.use(op.getSource());
   compiler.gather(op.getBaseBuffer(),
@@ -159,17 +190,7 @@ void addMemRefViews(Handlers &handlers) {
   handlers.on({"memref.cast"}, [](Compiler &compiler, Operation *op) {
     emitView(compiler, op, [](Machine &, Descriptor &) { return true; });
   });
-  handlers.on<memref::AssumeAlignmentOp>([](Compiler &compiler,
-                                            memref::AssumeAlignmentOp op) {
-    emitView(
-        compiler, op,
-        [alignment = op.getAlignment(), bytes = compiler.elementOf(op).bytes](
-            Machine &machine, Descriptor &memref) {
-          return (memref.aligned + memref.offset * bytes) % alignment == 0 ||
-                 machine.fail(Fault::FailedAssertion,
-                              "the buffer is not so aligned");
-        });
-  });
+  handlers.on<memref::AssumeAlignmentOp>(compileAssumeAlignment);
   handlers.on<memref::SubViewOp>(compileSubview);
   handlers.on<memref::ReinterpretCastOp>(compileReinterpret);
   handlers.on<memref::ExpandShapeOp>(compileMemRefExpand);
@@ -188,17 +209,7 @@ void addMemRefViews(Handlers &handlers) {
              });
   });
   handlers.on({"memref.extract_aligned_pointer_as_index"},
-              [](Compiler &compiler, Operation *op) {
-                compiler.emit([in = compiler.use(op->getOperand(0)),
-                               type = op->getOperand(0).getType(),
-                               out = compiler.define(op->getResult(0))](
-                                  Machine &machine) {
-                  Descriptor memref;
-                  bool isRead = memref.read(machine, in.cells, type);
-                  *out = {memref.aligned};
-                  return isRead;
-                });
-              });
+              compileAlignedPointer);
 }
 
 } // namespace explorer::evaluate

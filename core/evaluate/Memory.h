@@ -43,7 +43,7 @@ public:
   }
   Bytes access(Cell pointer, uint64_t count, Access access) {
     Storage *storage = storageOf(pointer.bits);
-    if (storage && !pointer.undefined &&
+    if (storage && meter.require(pointer) &&
         (access == Access::Read || !storage->isConstant))
       if (Bytes bytes = storage->find(offsetOf(pointer.bits), count, access);
           bytes && storage->touch(access, offsetOf(pointer.bits), count))

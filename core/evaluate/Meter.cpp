@@ -65,8 +65,16 @@ bool Meter::outOfSteps() {
   return overBudget("it needs more than " + Twine(budget.steps) + " steps");
 }
 
-bool Meter::usedUndefined() {
-  return fail(Fault::UndefinedValue,
+Cell Meter::settle(Cell cell) {
+  if (!cell.isFrozen())
+    return cell;
+  outcome.isOneOfMany = true;
+  return {cell.bits, 0, KnownMasks::isNumber(cell.detail) ? 0 : cell.detail};
+}
+
+bool Meter::usedUndefined(Cell cell) {
+  return !settle(cell).undefined ||
+         fail(Fault::UndefinedValue,
               "it depends on a value that is poison or was never written");
 }
 

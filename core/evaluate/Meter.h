@@ -25,13 +25,23 @@ public:
   void release(uint64_t bytes) { used -= bytes; }
 
   /// For a value that decides what happens next.
-  bool require(const Cell &cell) { return !cell.undefined || usedUndefined(); }
+  bool require(const Cell &cell) {
+    return !cell.undefined || usedUndefined(cell);
+  }
+  /// For a value that leaves the registers. A frozen one becomes like any other
+  /// that is defined, and the outcome says that this happened.
+  Cell settle(Cell cell);
+  bool fitsIndex(int64_t value) const {
+    return indexWidth == 64 || llvm::isInt<32>(value);
+  }
 
   Budget budget;
   Outcome outcome;
   uint64_t fuel = 0;
   /// Floats keep more digits than their types have.
   bool isPrecise = false;
+  /// 32 or 64.
+  unsigned indexWidth = 64;
   /// When the running iteration or thread began its turn, by the clock of
   /// `watcher`. Outside parallel code it is 0.
   uint32_t turnBegan = 0;
@@ -40,7 +50,7 @@ public:
 private:
   bool stop(Status status, const llvm::Twine &reason);
   bool outOfSteps();
-  bool usedUndefined();
+  bool usedUndefined(Cell cell);
 
   uint64_t used = 0;
 };

@@ -120,9 +120,11 @@ bool callMemRefPrinter(Compiler &compiler, Operation *op, StringRef name,
   Register cells = byPointer ? compiler.temporary(size) : in;
   compiler.emit([=](Machine &machine) {
     Descriptor memref;
-    return (!byPointer ||
-            machine.memory.load(*in, machine.layouts.packed(64, size),
-                                cells.cells)) &&
+    return (!byPointer || machine.memory.load(*in,
+                                              machine.layouts.descriptor(
+                                                  isRanked ? std::optional(rank)
+                                                           : std::nullopt),
+                                              cells.cells)) &&
            memref.read(machine, cells.cells, isRanked, rank) &&
            printView(machine, View(machine, memref, *element), type, isRanked,
                      memref.offset);
@@ -137,6 +139,7 @@ bool canPrint(Type type) {
 }
 
 bool printNumber(Machine &machine, Cell cell, Type type) {
+  cell = machine.settle(cell);
   return machine.print(
       {cell.undefined ? "undefined" : numberText(cell.bits, type),
        type,

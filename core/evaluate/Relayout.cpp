@@ -36,6 +36,15 @@ struct Tiling {
     for (size_t dim = 0; dim < rank; ++dim)
       expected.push_back(llvm::divideCeilSigned(plain.sizes[plainDim(dim)],
                                                 factors[plainDim(dim)]));
+    // An unpack may leave out whole tiles, though its verifier would not let
+    // it.
+    for (size_t dim = 0; dim < rank && !packs; ++dim)
+      if (packed.sizes[dim] > expected[dim] &&
+          llvm::is_contained(tiled, static_cast<int64_t>(plainDim(dim)))) {
+        machine.breakPromise(
+            "the source has no more tiles than the result needs");
+        expected[dim] = packed.sizes[dim];
+      }
     expected.append(sizes);
     if (!requireShape(machine, packed.sizes, expected))
       return false;

@@ -9,10 +9,11 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
-/// Whether each is one integer or pointer of 64 bits.
+/// Whether each is a pointer, or an integer as wide as an index may be.
 bool areWords(TypeRange types, size_t count) {
   return types.size() == count && llvm::all_of(types, [](Type type) {
-           return !isa<ShapedType, FloatType>(type) && widthOf(type) == 64;
+           return !isa<ShapedType, FloatType>(type) &&
+                  (widthOf(type) == 64 || widthOf(type) == 32);
          });
 }
 
@@ -23,8 +24,8 @@ bool copyMemRef(Machine &machine, Register in) {
   for (int side : {0, 1}) {
     Cell unranked[2];
     Descriptor memref;
-    if (!machine.memory.load(in[1 + side], machine.layouts.packed(64, 2),
-                             unranked) ||
+    if (!machine.memory.load(
+            in[1 + side], machine.layouts.descriptor(std::nullopt), unranked) ||
         !memref.read(machine, unranked, /*isRanked=*/false, 0))
       return false;
     views[side] = View(machine, memref, element);

@@ -21,7 +21,8 @@ struct LaneAccess {
         shape(lanesOf(vector)) {
     // A lowering would pack them, although a memref does not.
     if (isa<BaseMemRefType>(base.getType()) &&
-        compiler.elementOf(base).word == 0)
+        compiler.elementOf(base).word == 0 &&
+        !getElementTypeOrSelf(base).isIndex())
       compiler.refuse("a vector access to " + textOf(base.getType()));
   }
 
@@ -29,6 +30,12 @@ struct LaneAccess {
     masks.push_back(compiler.use(mask));
     if (passThru)
       others = compiler.use(passThru).cells;
+  }
+
+  void compress(Compiler &compiler) {
+    isCompressed = true;
+    if (shape.size() > 1)
+      compiler.refuse("compressing or expanding several rows");
   }
 
   void scatter(Compiler &compiler, Value vector) {
@@ -51,6 +58,8 @@ struct LaneAccess {
     uint64_t origin = view.offsetOf(start), taken = 0;
     if (masks.empty() && shape.size() == 1)
       return view.accessRow(machine, access, origin, strides.back(), lanes);
+    if (offsets && access == Access::Write && !checkDistinct(machine))
+      return false;
     size_t next = 0;
     return forEachIndex(machine, shape, [&](ArrayRef<int64_t> index) {
       size_t lane = next++;
@@ -74,6 +83,19 @@ struct LaneAccess {
       return access == Access::Read ? view.load(machine, offset, &lanes[lane])
                                     : view.store(machine, offset, &lanes[lane]);
     });
+  }
+
+  /// A scatter's lanes go in order, as when it is lowered, but it promises that
+  /// their order does not matter.
+  bool checkDistinct(Machine &machine) const {
+    SmallVector<uint64_t, 16> taken;
+    for (size_t lane = 0; lane < lanes.size; ++lane)
+      if (masks.front()[lane].bits)
+        taken.push_back(offsets[lane].bits);
+    llvm::sort(taken);
+    if (llvm::adjacent_find(taken) != taken.end())
+      machine.breakPromise("no two lanes have the same index");
+    return machine.spend(taken.size());
   }
 
   void emit(Compiler &compiler) const {
@@ -100,7 +122,8 @@ void compileMaskedLoad(Compiler &compiler, Op op) {
   LaneAccess code(compiler, Access::Read, op.getBase(),
                   compiler.indices(op.getIndices()), op);
   code.mask(compiler, op.getMask(), op.getPassThru());
-  code.isCompressed = IsCompressed;
+  if (IsCompressed)
+    code.compress(compiler);
   code.emit(compiler);
 }
 
@@ -109,7 +132,8 @@ void compileMaskedStore(Compiler &compiler, Op op) {
   LaneAccess code(compiler, Access::Write, op.getBase(),
                   compiler.indices(op.getIndices()), op.getValueToStore());
   code.mask(compiler, op.getMask());
-  code.isCompressed = IsCompressed;
+  if (IsCompressed)
+    code.compress(compiler);
   code.emit(compiler);
 }
 

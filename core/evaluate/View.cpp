@@ -5,19 +5,22 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
+/// False if a word may be only partly undefined, or is frozen.
 template <typename T>
-void accessWords(Bytes first, Access access, int64_t stride, Register cells) {
+bool accessWords(Bytes first, Access access, int64_t stride, Register cells) {
   auto place = [&](int64_t at) {
     return Bytes{first.data + (at * stride), first.marks + (at * stride),
                  first.details ? first.details + (at * stride) : nullptr};
   };
   auto count = static_cast<int64_t>(cells.size);
+  uint32_t marks = 0;
   if (access == Access::Read)
     for (int64_t at = 0; at < count; ++at)
-      cells[at] = Layout::loadWord<T>(place(at));
+      marks |= (cells[at] = Layout::loadWord<T>(place(at))).undefined;
   else
-    for (int64_t at = 0; at < count; ++at)
+    for (int64_t at = 0; at < count; marks |= cells[at++].undefined)
       Layout::storeWord<T>(place(at), cells[at]);
+  return marks <= Cell::Poison;
 }
 
 bool fillTensor(Meter &meter, ArrayRef<int64_t> shape, const Layout &element,
@@ -169,10 +172,10 @@ bool View::accessRow(Machine &machine, Access access, uint64_t offset,
       if (!storage->touch(access, offset, element->word,
                           static_cast<int64_t>(cells.size), stride))
         return false;
-      (element->word == 4
-           ? accessWords<uint32_t>
-           : accessWords<uint64_t>)(first, access, stride, cells);
-      return true;
+      auto *move =
+          element->word == 4 ? accessWords<uint32_t> : accessWords<uint64_t>;
+      if (move(first, access, stride, cells))
+        return true;
     }
   }
   for (size_t at = 0; at < cells.size; at += element->cells, offset += stride)

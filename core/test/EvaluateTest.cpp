@@ -116,18 +116,49 @@ TEST(Evaluate, ReportsFaultsOfArithmeticAndShapes) {
 }
 
 TEST(Evaluate, HoldsOpsToTheirPromises) {
-  EXPECT_EQ(
-      run("%i:2 = affine.delinearize_index %c4 into (2, 2) : index, index"),
-      "invalid-operand at affine.delinearize_index");
-  EXPECT_EQ(
-      run("%i = affine.linearize_index disjoint [%c0, %c4] by (4) : index"),
-      "invalid-operand at affine.linearize_index");
   EXPECT_EQ(run(R"(%m = memref.alloc() : memref<4x4xi32>
     %s = memref.subview %m[0, 0][4, %c1][1, 1]
       : memref<4x4xi32> to memref<4x?xi32, strided<[4, 1]>>
     %c = memref.collapse_shape %s [[0, 1]]
       : memref<4x?xi32, strided<[4, 1]>> into memref<?xi32, strided<[?]>>)"),
             "shape-mismatch at memref.collapse_shape");
+}
+
+/// The op that breaks a promise in a run that returns, if one does.
+std::string promiseBrokenIn(const std::string &body) {
+  Program program(mainOf(body));
+  Outcome outcome = program.call();
+  EXPECT_EQ(outcome.status, Status::Returned);
+  return outcome.promise ? outcome.promise->op->getName().getStringRef().str()
+                         : "";
+}
+
+TEST(Evaluate, NotesPromisesThatChangeNoResult) {
+  EXPECT_EQ(
+      promiseBrokenIn(
+          "%i:2 = affine.delinearize_index %c4 into (2, 2) : index, index"),
+      "affine.delinearize_index");
+  EXPECT_EQ(promiseBrokenIn(
+                "%i:2 = affine.delinearize_index %c4 into (2) : index, index"),
+            "");
+  EXPECT_EQ(
+      promiseBrokenIn(
+          "%i = affine.linearize_index disjoint [%c0, %c4] by (4) : index"),
+      "affine.linearize_index");
+  EXPECT_EQ(
+      promiseBrokenIn("%i = affine.linearize_index [%c0, %c4] by (4) : index"),
+      "");
+  EXPECT_EQ(promiseBrokenIn(R"(%m = memref.alloc() : memref<3xi32>
+    %a = memref.subview %m[0][2][1] : memref<3xi32> to memref<2xi32, strided<[1]>>
+    %b = memref.subview %m[1][2][1] : memref<3xi32> to memref<2xi32, strided<[1], offset: 1>>
+    memref.copy %a, %b : memref<2xi32, strided<[1]>> to memref<2xi32, strided<[1], offset: 1>>)"),
+            "memref.copy");
+  EXPECT_EQ(promiseBrokenIn(R"(%m = memref.alloc() : memref<3xi32>
+    %v = arith.constant dense<1> : vector<2xi32>
+    %on = arith.constant dense<true> : vector<2xi1>
+    vector.scatter %m[%c0][%v], %on, %v
+      : memref<3xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32>)"),
+            "vector.scatter");
 }
 
 TEST(Evaluate, TracksUndefinedValuesByElement) {
