@@ -1,34 +1,23 @@
 // Runs a program natively, and in the evaluator as it is written, halfway and lowered.
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import type { Engine } from "#client";
 import { evaluate } from "#client/evaluate.ts";
+import {
+  attempt,
+  type Native,
+  NotRunnable,
+  runTool,
+  sharedLibraries,
+  TIMEOUT_SECONDS,
+} from "../native/tools.ts";
 import type { Program } from "./program.ts";
 
-const TIMEOUT_SECONDS = 120;
 /** Numbers are printed with six digits, and the last may round either way. */
 const TOLERANCE = 2e-5;
-const LIBRARIES = ["c_runner_utils", "runner_utils", "apfloat_wrappers", "async_runtime"];
-
-export interface Native {
-  tools: string;
-  libraries: string;
-}
 
 export interface Verdict {
   /** "undefined" means that the evaluator found undefined behaviour. */
   kind: "agrees" | "differs" | "undefined" | "not covered";
   detail: string;
-}
-
-function runTool(native: Native, tool: string, args: string[], input: string): string | undefined {
-  const { status, stdout } = spawnSync(join(native.tools, tool), args, {
-    input,
-    encoding: "utf8",
-    timeout: TIMEOUT_SECONDS * 1000,
-    maxBuffer: 1 << 28,
-  });
-  return status === 0 ? stdout : undefined;
 }
 
 function tokensOf(output: string): string[] {
@@ -89,15 +78,14 @@ export async function compare(
   const forms: Record<string, string> = { written: program.text };
   let lowered = program.text;
   for (const [at, args] of program.stages.entries()) {
-    const next = runTool(native, "mlir-opt", args, lowered);
-    if (next === undefined) return undefined;
+    const next = await attempt(() => runTool(native, "mlir-opt", args, lowered));
+    if (next instanceof NotRunnable) return undefined;
     if (at === 1) forms.halfway = lowered;
     lowered = next;
   }
-  const libraries = LIBRARIES.map((name) => join(native.libraries, `libmlir_${name}.so.22.1`));
-  const args = ["-e", program.entry, ...program.runner, `-shared-libs=${libraries}`];
-  const output = runTool(native, "mlir-runner", args, lowered);
-  if (output === undefined) return undefined;
+  const args = ["-e", program.entry, ...program.runner, sharedLibraries(native)];
+  const output = await attempt(() => runTool(native, "mlir-runner", args, lowered));
+  if (output instanceof NotRunnable) return undefined;
   const verdicts: Record<string, Verdict> = {};
   for (const [form, text] of Object.entries({ ...forms, lowered }))
     verdicts[form] = await judge(engine, program, text, output);

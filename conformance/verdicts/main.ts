@@ -1,72 +1,145 @@
-// The entry of scripts/verdicts: what Check says of upstream's own Transform tests.
+// The entry of scripts/verdicts: what Check says of upstream's own tests, and whether it is right.
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Document, makeDocument } from "#client";
-import { check } from "#client/check.ts";
-import { describeCheck } from "#client/check-text.ts";
-import { createNodeEngine } from "#client/node.ts";
-import { type Case, isTransformTest, selectCases } from "../parity/cases.ts";
+import { type Check, check, describeCheck, describeMismatch, type Engine, type Run } from "#client";
+import { printTally, readTable, secondsSince, share, withEngines } from "../measuring.ts";
+import { findNative } from "../native/tools.ts";
+import { isTransformTest, selectCases } from "../parity/cases.ts";
+import { shuffled } from "../parity/shuffle.ts";
+import { type Chunk, chunksOf, documentOf, shellWords } from "../views/chunks.ts";
+import { confirm } from "./confirm.ts";
 
-const FOLDERS = ["Dialect/SCF/", "Dialect/Affine/", "Dialect/Linalg/"];
+const USAGE = `Usage: scripts/verdicts [OPTION...] [PART-OF-PATH...]
+
+  --quick        only a sample
+  --seed TEXT    decides the sample (default: 1)
+  --only KIND    only the tests of schedules (transform), or only the others (passes)
+  --chunk N      only this one of each file's qualifying chunks, from 0
+  --show         prints each chunk with its flags, and checks nothing
+  --all          a line for every test, and not only for those that differ or take long
+  --effort N     that of Check (default: 1)
+  --engines N    how many tests are checked at a time (default: 2)`;
+/** Of the quick sample: Transform tests, and as many others. */
+const SAMPLED = 150;
+const PROGRESS_EVERY = 200;
+const SLOW_MS = 10_000;
+const CORE_FOLDERS = /^Dialect\/(?:SCF|Affine|Linalg)\//;
 
 const { values: options, positionals: filters } = parseArgs({
   allowPositionals: true,
   options: {
     tests: { type: "string", default: "." },
-    effort: { type: "string", default: "1" },
+    libraries: { type: "string", default: "" },
+    quick: { type: "boolean" },
+    seed: { type: "string", default: "1" },
+    only: { type: "string" },
+    chunk: { type: "string" },
+    show: { type: "boolean" },
     all: { type: "boolean" },
+    effort: { type: "string", default: "1" },
+    engines: { type: "string", default: "2" },
+    help: { type: "boolean" },
   },
 });
-
-/** One for each `// -----` chunk. */
-function documentsOf({ path, args, files }: Case): Document[] {
-  const [payload = "", ...others] = files.map(({ data }) => Buffer.from(data).toString());
-  const splits = (arg: string): boolean => /^--?split-input-file$/.test(arg);
-  const flags = args.filter((arg) => arg !== path && !splits(arg) && !arg.includes("threading"));
-  return (args.some(splits) ? payload.split(/^\/\/ -----+$/m) : [payload]).map((chunk) =>
-    makeDocument({
-      payload: chunk.replaceAll("// -----", "//"),
-      // Only the named files are given, so a path cannot lead through another folder.
-      flags: flags.map((flag) => `'${flag.replace(/\w+\/\.\.\//, "")}'`).join(" "),
-      files: others.map((text, nth) => ({ name: files[nth + 1]?.name ?? "", text })),
-    }),
-  );
+if (options.help || ![undefined, "transform", "passes"].includes(options.only)) {
+  console.log(USAGE);
+  process.exit(options.help ? 0 : 2);
 }
 
-const cases = selectCases(options.tests, FOLDERS).cases.filter(
-  (item) =>
-    isTransformTest(item) &&
-    (filters.length === 0 || filters.some((filter) => item.path.includes(filter))),
-);
-using engine = createNodeEngine();
-const counts = new Map<string, number>();
-const count = (what: string): unknown => counts.set(what, (counts.get(what) ?? 0) + 1);
+interface Test extends Chunk {
+  kind: "transform" | "passes";
+}
 
-for (const item of cases)
-  for (const [nth, document] of documentsOf(item).entries()) {
-    const run = engine.run(document);
-    await run.finished;
-    const isAtTop = run.steps.filter((step) => step.parent === null);
-    if (run.outcome !== "ok" || isAtTop.some((step) => step.status !== "ok")) {
-      count("left out: the run fails");
-    } else if (!isAtTop.some((step) => step.changed)) {
-      count("left out: the IR does not change");
-    } else {
-      const started = performance.now();
-      const found = await check(engine, run, { effort: Number(options.effort), lane: "run" });
-      const { verdict, reason } = found;
-      count(reason ? `${verdict}: ${reason.kind}` : verdict);
-      const took = `${Math.round(performance.now() - started)} ms`;
-      if (verdict !== "same" || options.all)
-        console.log(`${item.path} ${nth} (${took}): ${describeCheck(found, run).slice(0, 500)}`);
-    }
-    run.dispose();
+const nameOf = ({ path, index }: Test): string => `${path} ${index}`;
+const every = selectCases(options.tests, filters).cases.flatMap((item) =>
+  chunksOf(item)
+    .filter(({ index }) => index === Number(options.chunk ?? index))
+    .map((chunk): Test => ({ ...chunk, kind: isTransformTest(item) ? "transform" : "passes" })),
+);
+const tests = [...Map.groupBy(every, ({ kind }) => kind)]
+  .filter(([kind]) => kind === (options.only ?? kind))
+  .flatMap(([, of]) => (options.quick ? shuffled(of, options.seed, nameOf).slice(0, SAMPLED) : of));
+if (options.show) {
+  for (const { args, payload } of tests)
+    console.log(
+      `// RUN: mlir-opt %s ${shellWords(args)}\n${payload.replace(/^\s*\/\/.*\n/gm, "")}`,
+    );
+  process.exit(0);
+}
+
+const native = findNative(options.libraries);
+const causes = new Map(
+  readTable(join(import.meta.dirname, "causes.tsv")).map(([path, chunk, name, cause]) => [
+    `${path} ${chunk} @${name}`,
+    cause,
+  ]),
+);
+const checked: { test: Test; verdict: Check["verdict"]; obstacle: string }[] = [];
+const leftOut: string[] = [];
+const confirmations: string[] = [];
+const unconfirmed: string[] = [];
+
+/** Confirms the difference of each function that has one. */
+async function examine(engine: Engine, test: Test, run: Run, found: Check): Promise<string[]> {
+  const lines: string[] = [];
+  for (const { function: name, difference } of found.functions) {
+    if (!difference) continue;
+    const key = `${nameOf(test)} @${name}`;
+    const { by, detail } = await confirm(engine, native, run, name, difference);
+    const cause = causes.get(key);
+    const claim = `${run.steps[difference.step]?.name}: ${describeMismatch(difference)}`;
+    if (by ?? cause) confirmations.push(by ?? "a cause in causes.tsv");
+    else unconfirmed.push(`${key}: ${claim}\n    ${detail}`);
+    const status = by ? `confirmed by ${by}` : cause ? `labelled: ${cause}` : "UNCONFIRMED";
+    lines.push(`  @${name}: ${status}${detail && `: ${detail}`}`);
   }
+  return lines;
+}
 
-console.log();
-for (const [what, number] of [...counts].sort()) console.log(`${number}\t${what}`);
-const decided = (counts.get("same") ?? 0) + (counts.get("differs") ?? 0);
-const total = [...counts].reduce((sum, [what, n]) => sum + (what.startsWith("left") ? 0 : n), 0);
-console.log(
-  `${decided} of ${total} tests in ${cases.length} files get a verdict: ` +
-    `${((100 * decided) / total).toFixed(1)}%`,
+async function judge(engine: Engine, test: Test): Promise<void> {
+  const started = performance.now();
+  const run = engine.run(documentOf(test));
+  await run.finished;
+  const atTop = run.steps.filter((step) => step.parent === null);
+  if (run.outcome !== "ok" || atTop.some((step) => step.status !== "ok"))
+    leftOut.push(`${test.kind}: the run fails`);
+  else if (!atTop.some((step) => step.changed))
+    leftOut.push(`${test.kind}: the IR does not change`);
+  else {
+    const found = await check(engine, run, { effort: Number(options.effort), lane: "run" });
+    const { verdict, reason } = found;
+    const obstacle = `${reason?.kind}: ${reason?.op ?? reason?.message.replace(/\d+|<.*/g, "…")}`;
+    checked.push({ test, verdict, obstacle: obstacle.slice(0, 100) });
+    const head = `${nameOf(test)} (${secondsSince(started)}): ${describeCheck(found, run).slice(0, 400)}`;
+    const isSlow = performance.now() - started > SLOW_MS;
+    const isWanted = verdict === "differs" || (verdict === "unknown" && test.kind === "transform");
+    const lines = await examine(engine, test, run, found);
+    if (isWanted || isSlow || options.all) console.log([head, ...lines].join("\n"));
+  }
+  run.dispose();
+  const done = checked.length + leftOut.length;
+  if (done % PROGRESS_EVERY === 0) console.log(`-- ${done} of ${tests.length}, ${secondsSince(0)}`);
+}
+
+await withEngines(Number(options.engines), tests.values(), judge);
+
+printTally("Left out", leftOut);
+printTally(
+  "Verdicts",
+  checked.map(({ test, verdict }) => `${test.kind}: ${verdict}`),
 );
+const transform = checked.filter(({ test }) => test.kind === "transform");
+const open = transform.filter(({ verdict }) => verdict === "unknown");
+printTally(
+  "Transform tests that are not checked",
+  open.map(({ obstacle }) => obstacle),
+);
+printTally("Functions that differ, by what confirms it", confirmations);
+const decided = (of: typeof checked): string =>
+  share(of.filter(({ verdict }) => verdict !== "unknown").length, of.length);
+console.log(`\nTransform tests with a verdict: ${decided(transform)}`);
+const core = transform.filter(({ test }) => CORE_FOLDERS.test(test.path));
+console.log(`Of those in Dialect/SCF, Dialect/Affine and Dialect/Linalg: ${decided(core)}`);
+console.log(`Differences that nothing confirms: ${unconfirmed.length}`);
+for (const line of unconfirmed) console.log(`  ${line}`);
+process.exitCode = unconfirmed.length > 0 ? 1 : 0;

@@ -1,9 +1,8 @@
 // Audits the chunks of many files, and reports.
 import { availableParallelism } from "node:os";
-import { type Document, makeDocument } from "#client";
 import { createNodeEngine } from "#client/node.ts";
 import { audit } from "./audit.ts";
-import { type Chunk, shellWords } from "./chunks.ts";
+import { type Chunk, documentOf, shellWords } from "./chunks.ts";
 import { nativesOf } from "./dumps.ts";
 import { Findings, KINDS } from "./findings.ts";
 
@@ -12,14 +11,6 @@ const MAX_ENGINES = 4;
 const TIMEOUT_SECONDS = 300;
 const PROGRESS_EVERY = 100;
 const MAX_MESSAGE_LENGTH = 1000;
-
-function documentOf({ payload, args, files }: Chunk): Document {
-  return makeDocument({
-    payload,
-    flags: shellWords(args),
-    files: files.map(({ name, data }) => ({ name, text: new TextDecoder().decode(data) })),
-  });
-}
 
 function report({ path, index, args }: Chunk, { mismatches }: Findings, seed: string): void {
   const repeat = ["--only", "views", "--seed", seed, "--chunk", `${index}`, path];

@@ -1,4 +1,5 @@
 // Makes a document of each chunk of a test.
+import { type Document, makeDocument } from "#client";
 import { type Case, SPLIT_FLAG, SPLIT_MARKER } from "../parity/cases.ts";
 
 export interface Chunk {
@@ -36,4 +37,13 @@ export function shellWords(words: string[]): string {
   return words
     .map((word) => (/^[\w=,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(" ");
+}
+
+export function documentOf({ payload, args, files }: Chunk): Document {
+  return makeDocument({
+    payload,
+    // Only the named files are given, so a path cannot lead through another folder.
+    flags: shellWords(args.map((arg) => arg.replace(/\w+\/\.\.\//, ""))),
+    files: files.map(({ name, data }) => ({ name, text: new TextDecoder().decode(data) })),
+  });
 }
