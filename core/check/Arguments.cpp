@@ -1,7 +1,8 @@
 // The text of an argument. Generated inputs are written in it too, so that any
 // of them fits in a link and can be run again.
 
-#include "check/Values.h"
+#include "check/Fills.h"
+#include "evaluate/Layout.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,54 +13,8 @@ using llvm::Expected;
 
 namespace explorer::check {
 
-constexpr StringLiteral fillNames[] = {"random", "positive", "bits", "extreme"};
-
-static std::string joinSizes(ArrayRef<int64_t> sizes) {
-  return llvm::join(llvm::map_range(sizes,
-                                    [](int64_t size) {
-                                      return ShapedType::isDynamic(size)
-                                                 ? "?"
-                                                 : std::to_string(size);
-                                    }),
-                    "x");
-}
-
-std::string recipe(Fill fill, ArrayRef<int64_t> sizes, uint64_t seed) {
-  return (fillNames[static_cast<size_t>(fill)] + "(" + joinSizes(sizes) +
-          (sizes.empty() ? "" : ", ") + Twine(seed) + ")")
-      .str();
-}
-
-/// Floats are small halves, so that most sums and products are exact in any
-/// order. An index is likely to be used as one, so it is never negative.
-static std::vector<Element> paletteOf(Fill fill, Type scalar) {
-  std::vector<Element> palette;
-  auto type = dyn_cast<FloatType>(scalar);
-  unsigned width = bitsOf(scalar);
-  auto add = [&](int number) {
-    if (!type)
-      return palette.push_back({APInt(64, number, true).sextOrTrunc(width)});
-    APFloat half(type.getWidth() < 32 || fill == Fill::Bits ? number
-                                                            : number / 2.0);
-    bool losesInfo = false;
-    half.convert(type.getFloatSemantics(), APFloat::rmTowardZero, &losesInfo);
-    palette.push_back({half.bitcastToAPInt()});
-  };
-  int most = fill == Fill::Bits ? 1 : type && width < 32 ? 2 : 9;
-  bool negatives =
-      (fill == Fill::Random || fill == Fill::Extreme) && !scalar.isIndex() &&
-      (!type || APFloat::semanticsHasSignedRepr(type.getFloatSemantics()));
-  if (fill == Fill::Extreme && isa<IntegerType>(scalar) && width > 1) {
-    palette = {{APInt::getSignedMinValue(width)},
-               {APInt::getSignedMaxValue(width)}};
-    most = 1;
-  }
-  for (int number = negatives ? -most : 0; number <= most; ++number)
-    // In a long product, a zero and an overflow would race to give 0 or NaN.
-    if (number != 0 || fill == Fill::Bits || (fill != Fill::Positive && !type))
-      add(number);
-  return palette;
-}
+/// In a tensor or memref. Few of them are stored: see Fills.h.
+constexpr uint64_t mostFilled = uint64_t{1} << 36;
 
 static Expected<Element> parseNumber(StringRef text, Type scalar) {
   if (text == "undefined")
@@ -154,39 +109,47 @@ static Error parseRecipe(StringRef text, Datum &value) {
     std::tie(name, inside) = std::pair("splat", text);
   else if (!inside.consume_back(")"))
     return createStringError("Expected ')'");
+  name = name.trim();
   size_t comma = inside.rfind(',');
   StringRef last = inside.substr(comma + 1).trim();
-  if (Error error =
-          parseSizes(comma == StringRef::npos ? "" : inside.take_front(comma),
-                     value.shape))
-    return error;
-  uint64_t count = 1;
-  for (int64_t size : withLanes(value.shape, value.type))
-    count = llvm::SaturatingMultiply<uint64_t>(count, size);
-  if (count > maxElements)
-    return createStringError("It has more than the limit of " +
-                             Twine(maxElements) + " elements");
-
-  Type scalar = scalarOf(value.type);
-  std::vector<Element> palette(1);
-  uint64_t seed = 0;
-  const auto *fill = llvm::find(fillNames, name.trim());
-  if (name.trim() == "splat") {
-    if (Error error = parseNumber(last, scalar).moveInto(palette[0]))
+  StringRef sizes = comma == StringRef::npos ? "" : inside.take_front(comma);
+  Datum palette{scalarOf(value.type)};
+  if (name == "among") {
+    StringRef list = sizes.substr(sizes.find('['));
+    sizes = sizes.drop_back(list.size()).rtrim(", ");
+    Shape length{ShapedType::kDynamic};
+    if (Error error = parseList(list, 0, length, palette))
       return error;
-  } else if (fill == std::end(fillNames)) {
-    return createStringError("Expected splat, " +
+    if (palette.size() == 0 || !list.trim().empty())
+      return createStringError("Expected among(SIZES, [NUMBERS], SEED)");
+  }
+  if (Error error = parseSizes(sizes, value.shape))
+    return error;
+  uint64_t count = evaluate::countOf(withLanes(value.shape, value.type));
+  uint64_t most =
+      isa<TensorType, MemRefType>(value.type) ? mostFilled : maxElements;
+  if (count > most)
+    return createStringError("It has more than the limit of " + Twine(most) +
+                             " elements");
+  value.type = heldAs(value.type, value.shape);
+
+  uint64_t seed = 0;
+  const auto *found = llvm::find(fillNames, name);
+  if (name == "splat") {
+    if (Error error = parseNumber(last, palette.type)
+                          .moveInto(palette.elements.emplace_back()))
+      return error;
+  } else if (found == std::end(fillNames) && name != "among") {
+    return createStringError("Expected splat, among, " +
                              llvm::join(ArrayRef(fillNames), ", ") +
                              " or a list");
   } else if (last.getAsInteger(10, seed)) {
     return createStringError("The seed must be a whole number");
-  } else {
-    palette = paletteOf(static_cast<Fill>(fill - fillNames), scalar);
   }
-  Random random(seed);
-  value.elements.reserve(count);
-  while (count-- > 0)
-    value.elements.push_back(palette[random.below(palette.size())]);
+  if (found == std::end(fillNames))
+    fill(value, count, palette.elements, seed);
+  else
+    fill(value, count, static_cast<Fill>(found - fillNames), seed);
   return Error::success();
 }
 
@@ -200,21 +163,21 @@ Expected<Datum> parseValue(StringRef text, Type type) {
     text = text.split('>').first;
   text = text.split(':').first.trim();
   Datum value{type, {}, Shape(sizesOf(type))};
-  if (text.starts_with("[")) {
-    Shape shape = withLanes(value.shape, type);
-    if (Error error = parseList(text, 0, shape, value))
+  if (!text.starts_with("[")) {
+    if (Error error = parseRecipe(text, value))
       return error;
-    if (!text.empty())
-      return createStringError("Expected nothing after the last ']'");
-    for (auto [size, found] : llvm::zip(value.shape, shape))
-      size = std::max<int64_t>(found, 0);
-  } else if (Error error = parseRecipe(text, value)) {
-    return error;
+    return value;
   }
+  Shape shape = withLanes(value.shape, type);
+  if (Error error = parseList(text, 0, shape, value))
+    return error;
+  if (!text.empty())
+    return createStringError("Expected nothing after the last ']'");
+  for (auto [size, found] : llvm::zip(value.shape, shape))
+    size = std::max<int64_t>(found, 0);
   value.type = heldAs(type, value.shape);
   if (isa<TensorType>(value.type)) {
-    value.array =
-        evaluate::Array(bitsOf(scalarOf(type)), value.elements.size());
+    value.array = evaluate::Array(bitsOf(scalarOf(type)), value.size());
     for (auto [nth, element] : llvm::enumerate(value.elements))
       value.array.set(nth, element);
     value.elements = {};

@@ -1,114 +1,288 @@
 #include "check/Checker.h"
 
+#include "check/Promises.h"
+#include "check/Steering.h"
+
 using namespace mlir;
 
 namespace explorer::check {
 
-/// Lowered code takes more steps than the original for the same work.
-constexpr uint64_t slowdown = 4;
+/// A later version may take this many times a run's budget, and this many times
+/// the original's steps. One scalar loop nest is that much slower than a
+/// kernel.
+constexpr uint64_t slowdown = 4, worstSlowdown = 2000;
+constexpr uint64_t leastSteps = 20'000'000;
 
-Checker::Checker(ArrayRef<Version> versions, Allowance given)
-    : versions(versions), original(versions.front(), nullptr),
-      standings(versions.size()), allowance(std::move(given)),
-      programs(versions.size()) {
-  size_t last = versions.size() - 1;
-  // Lowering hides tile sizes, so a few versions on the way are looked at.
-  for (size_t version : {last / 4, last / 2, last}) {
-    if (version > 0 && !programs[version]) {
-      programs[version] =
-          std::make_unique<Program>(versions[version], &original);
-      cost += programs[version]->cost();
-    }
-    const Program &program = version > 0 ? *programs[version] : original;
-    if (!program.obstacle())
-      allowance.inputs.later.push_back(program.module());
-  }
-  inputs = findInputs(original, allowance.inputs);
-  cost += original.cost() + inputs.cost;
-  standings.front().agreed = inputs.trials.size();
-  if (inputs.trials.empty() || last == 0)
-    return;
-  tolerance.emplace(original);
-
-  // The cheapest input that shows a difference is also the easiest to read.
-  SmallVector<const Trial *> trials(llvm::make_pointer_range(inputs.trials));
-  MutableArrayRef<const Trial *> generated =
-      MutableArrayRef(trials).drop_while([&](const Trial *trial) {
-        return llvm::is_contained(allowance.inputs.given, trial->texts);
-      });
-  const Trial *typical = generated.empty() ? trials.front() : generated.front();
-  llvm::stable_sort(generated, [](const Trial *a, const Trial *b) {
-    return a->expected.cost < b->expected.cost;
-  });
-  for (const Trial *trial : trials)
-    if (run(last, *trial) == Answer::Differs) {
-      bisect(*trial);
-      break;
-    }
-  // If there is time for one input only, it should not be an empty one.
-  trials.insert(trials.begin(), typical);
-  sweep(trials);
-  if (difference) {
-    bisect(*difference->trial);
-    difference->lasts = run(last, *difference->trial) != Answer::Same;
-  }
+static bool agrees(Finding::Kind kind) {
+  return kind == Finding::Same || kind == Finding::Rounding;
 }
 
-Checker::Answer Checker::run(size_t version, const Trial &trial) {
-  auto [entry, isNew] = answers.try_emplace({version, &trial}, Answer::Unknown);
-  Standing &standing = standings[version];
-  // Another endless run would tell no more than the first.
-  if (!isNew || (standing.obstacle && standing.obstacle->isOverBudget()))
-    return entry->second;
+Checker::Checker(std::vector<Version> given, Allowance allowed)
+    : versions(std::move(given)), original(versions.front(), nullptr),
+      inputs(original, allowed.seed), standings(versions.size()),
+      allowance(std::move(allowed)), programs(versions.size()) {
+  for (const std::vector<std::string> &texts : allowance.given)
+    inputs.attempt(texts, allowance.run);
+  inputs.findTypical(allowance.run);
+}
+
+Program &Checker::programOf(size_t version) {
+  if (version == 0)
+    return original;
   std::unique_ptr<Program> &program = programs[version];
   if (!program) {
     program = std::make_unique<Program>(versions[version], &original);
-    cost += program->cost();
+    spent += program->cost();
   }
-  Behaviour seen = program->run(
-      trial.input, slowdown * allowance.inputs.stepsPerRun, &trial.expected);
-  cost += seen.cost;
-  if (seen.stop && !seen.stop->isUndefined()) {
-    standing.obstacle = std::move(seen.stop);
-    return Answer::Unknown;
-  }
-  std::optional<Mismatch> mismatch = compare(trial.expected, seen, *tolerance);
-  if (!mismatch) {
-    ++standing.agreed;
-    return entry->second = Answer::Same;
-  }
-  if (!difference || version < difference->version)
-    difference = {version, 0, true, &trial, std::move(*mismatch)};
-  return entry->second = Answer::Differs;
+  return *program;
 }
 
-void Checker::bisect(const Trial &trial) {
-  size_t right = 0;
-  auto open = llvm::to_vector(llvm::seq<size_t>(1, difference->version));
-  for (uint64_t limit = cost + (16 * slowdown * allowance.inputs.stepsPerRun);
-       !open.empty() && cost < limit;) {
+uint64_t Checker::stepsFor(const Trial &trial) const {
+  return std::min(slowdown * allowance.run,
+                  (worstSlowdown * trial.expected.cost) + leastSteps +
+                      (allowance.run / 100));
+}
+
+const Finding *Checker::findingOf(size_t version, const Trial &trial) const {
+  auto entry = findings.find({version, &trial});
+  return entry == findings.end() ? nullptr : &entry->second;
+}
+
+const Finding &Checker::run(size_t version, const Trial &trial) {
+  auto [entry, isNew] = findings.try_emplace({version, &trial});
+  Finding &finding = entry->second;
+  Standing &standing = standings[version];
+  // Another endless run would tell no more than the first.
+  if (!isNew || (standing.obstacle && standing.obstacle->isOverBudget()))
+    return finding;
+  Program &program = programOf(version);
+  Behaviour seen = program.run(trial.input, stepsFor(trial), &trial.expected);
+  spent += seen.cost;
+  std::pair key(seen.stop || seen.race ? 0 : digestOf(seen), &trial);
+  if (auto known = precedents.find(key); known != precedents.end()) {
+    finding = *known->second;
+  } else {
+    finding = judge(original, program, trial, seen, stepsFor(trial));
+    spent += finding.cost;
+    if (finding.cost > 0)
+      precedents[key] = &finding;
+  }
+  if (finding.obstacle)
+    standing.obstacle = finding.obstacle;
+  standing.agreed += agrees(finding.kind);
+  if (version != target)
+    return finding;
+  if (&trial == inputs.typical)
+    targetCost = seen.cost + finding.cost;
+  if (agrees(finding.kind) && !reaches.empty()) {
+    reaches.front().add(trial.expected);
+    reaches.back().add(seen);
+  }
+  readings[&trial] = std::move(seen.readings);
+  return finding;
+}
+
+std::pair<size_t, size_t>
+Checker::bisect(size_t known, const Trial &trial,
+                function_ref<bool(Finding::Kind)> is) {
+  size_t before = 0;
+  auto open = llvm::to_vector(llvm::seq<size_t>(1, known));
+  for (uint64_t limit = spent + (4 * slowdown * allowance.run);
+       !open.empty() && spent < limit;) {
     auto *middle = open.begin() + (open.size() / 2);
-    Answer answer = run(*middle, trial);
-    if (answer == Answer::Same)
-      right = *middle;
-    open.erase(answer == Answer::Same ? open.begin() : middle,
-               answer == Answer::Differs ? open.end() : middle + 1);
+    Finding::Kind kind = run(*middle, trial).kind;
+    if (is(kind)) {
+      known = *middle;
+      open.erase(middle, open.end());
+    } else if (agrees(kind)) {
+      before = *middle;
+      open.erase(open.begin(), middle + 1);
+    } else {
+      open.erase(middle);
+    }
   }
-  difference->lastRight = right;
+  return {known, before};
 }
 
-void Checker::sweep(ArrayRef<const Trial *> trials) {
-  uint64_t start = cost;
+bool Checker::examine(size_t version, const Trial &trial) {
+  if (excused.contains(&trial) || run(version, trial).kind != Finding::Differs)
+    return false;
+  auto promiseAt = [&](size_t blamed) {
+    return brokenPromise(original, versions[blamed - 1], versions[blamed],
+                         trial, stepsFor(trial), spent);
+  };
+  // Most inputs that differ after one has broken a promise break it too.
+  if (difference && difference->promise && promiseAt(difference->version)) {
+    excused.insert(&trial);
+    return false;
+  }
+  auto [blamed, lastRight] = bisect(version, trial, [](Finding::Kind kind) {
+    return kind == Finding::Differs;
+  });
+  Difference found{
+      blamed,           lastRight, true, &trial, *run(blamed, trial).mismatch,
+      promiseAt(blamed)};
+  bool isReal = !found.promise;
+  if (!isReal)
+    excused.insert(&trial);
+  if (!difference || isReal)
+    difference = std::move(found);
+  return isReal;
+}
+
+/// Where the last versions are for another machine, the one before them.
+void Checker::findTarget() {
+  const Trial &trial = inputs.typical ? *inputs.typical : inputs.trials.front();
+  auto isRefused = [&](size_t version) {
+    const std::optional<Stop> &obstacle = run(version, trial).obstacle;
+    return obstacle && !obstacle->isOverBudget();
+  };
+  auto aimAt = [&](size_t version) {
+    target = version;
+    reaches.clear();
+    Program &program = programOf(version);
+    if (version == 0 || program.obstacle())
+      return;
+    bool hasSizes = !inputs.sizes.roles().empty();
+    reaches.emplace_back(original, program, hasSizes);
+    reaches.emplace_back(program, original, hasSizes);
+  };
+  aimAt(versions.size() - 1);
+  if (target == 0 || !isRefused(target))
+    return;
+  auto earlier = llvm::to_vector(llvm::seq<size_t>(1, target));
+  aimAt(llvm::partition_point(earlier,
+                              [&](size_t at) { return !isRefused(at); }) -
+        earlier.begin());
+}
+
+void Checker::addInputs() {
+  uint64_t own = inputs.typical->expected.cost;
+  Landmarks landmarks;
+  for (const Reach &reach : reaches)
+    for (Operation *op : reach.changed)
+      landmarks.addConstantsAround(op);
+  // Lowering hides tile sizes, so a few versions on the way are looked at.
+  for (size_t version : {size_t{0}, target, target / 2, target / 4})
+    if (!programOf(version).obstacle())
+      landmarks.add(programOf(version).module());
+  if (own + targetCost <= allowance.watched)
+    for (Reach &reach : reaches)
+      reach.watch();
+
+  Tiers tiers = allowance.tiers;
+  // Once a difference is known, they only serve to find a simpler one.
+  const Finding *typical = findingOf(target, *inputs.typical);
+  if (typical && typical->kind == Finding::Differs)
+    tiers.first = tiers.kinds = tiers.mixtures;
+  for (uint64_t *tier : {&tiers.first, &tiers.kinds, &tiers.mixtures})
+    *tier = static_cast<uint64_t>(static_cast<double>(*tier) *
+                                  static_cast<double>(own) /
+                                  static_cast<double>(own + targetCost));
+  vary(inputs, landmarks, tiers);
+}
+
+/// The cheapest input that shows a difference is also the easiest to read.
+std::vector<const Trial *> Checker::cheapestFirst() const {
+  std::vector<const Trial *> trials;
+  for (const Trial &trial : inputs.trials)
+    trials.push_back(&trial);
+  auto rank = [](const Trial *trial) {
+    return trial->choice ? trial->expected.cost : 0;
+  };
+  llvm::stable_sort(trials, [&](const Trial *a, const Trial *b) {
+    return rank(a) < rank(b);
+  });
+  return trials;
+}
+
+void Checker::steer() {
+  uint64_t limit = cost() + allowance.steering;
+  DenseSet<Operation *> tried;
+  auto isOver = [&] {
+    return isSettled() || inputs.isFull() || cost() > limit;
+  };
+  auto steerOne = [&](Reach &reach, Operation *goal) {
+    auto distance = [&](const Trial &trial) -> std::optional<double> {
+      examine(target, trial);
+      const Readings &all = &reach == &reaches.front() ? trial.expected.readings
+                                                       : readings[&trial];
+      auto nearest = all.lookup(goal).nearest;
+      if (!nearest)
+        return std::nullopt;
+      return nearest->first - nearest->second;
+    };
+    const Trial *from = nullptr;
+    double least = INFINITY;
+    // Rounding hides the slope at the large numbers that come later.
+    for (const Trial &trial : inputs.trials)
+      if (auto gap = distance(trial);
+          gap && trial.choice && std::abs(*gap) < least / 2)
+        std::tie(from, least) = std::pair(&trial, std::abs(*gap));
+    auto isDone = [&] { return isOver() || reach.isSettled(goal); };
+    if (from)
+      Steering{inputs, allowance.steering / 2, distance, isDone}.steer(*from);
+  };
+  // One comparison that is swayed may lead on to others.
+  for (size_t before = SIZE_MAX;
+       std::exchange(before, tried.size()) != tried.size();)
+    for (Reach &reach : llvm::reverse(reaches))
+      for (Operation *goal :
+           isOver() ? std::vector<Operation *>() : reach.openComparisons())
+        if (!isOver() && tried.insert(goal).second)
+          steerOne(reach, goal);
+}
+
+void Checker::sweep() {
+  std::vector<const Trial *> trials = cheapestFirst();
+  // If there is time for one input only, it should not be an empty one.
+  if (inputs.typical)
+    trials.insert(trials.begin(), inputs.typical);
+  uint64_t start = spent;
   for (const Trial *trial : trials)
     for (size_t version = 1;
-         version < (difference ? difference->version : versions.size());
+         version < (isSettled() ? difference->version : versions.size());
          ++version) {
       // One input for every version comes before a second for any.
       uint64_t limit = allowance.between / (trial == trials.front() ? 1 : 8);
-      if (cost - start + trial->expected.cost > limit)
+      if (spent - start + trial->expected.cost > limit)
         break;
-      run(version, *trial);
+      examine(version, *trial);
     }
+}
+
+void Checker::traceRounding() {
+  // The first inputs are the most like real data.
+  for (const Trial &trial : inputs.trials)
+    if (const Finding *finding = findingOf(target, trial);
+        finding && finding->kind == Finding::Rounding) {
+      size_t first = bisect(target, trial, [](Finding::Kind kind) {
+                       return kind == Finding::Rounding;
+                     }).first;
+      rounding = {*finding->gap, versions[first].step};
+      return;
+    }
+}
+
+void Checker::check() {
+  if (inputs.trials.empty())
+    return;
+  findTarget();
+  if (inputs.typical)
+    addInputs();
+  standings.front().agreed = inputs.trials.size();
+  if (target > 0) {
+    for (const Trial *trial : cheapestFirst())
+      if (examine(target, *trial))
+        break;
+    steer();
+  }
+  sweep();
+  if (difference)
+    difference->lasts =
+        !agrees(run(versions.size() - 1, *difference->trial).kind);
+  else
+    traceRounding();
 }
 
 } // namespace explorer::check

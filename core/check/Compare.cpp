@@ -1,6 +1,7 @@
 #include "check/Compare.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
@@ -8,73 +9,24 @@ namespace explorer::check {
 
 constexpr size_t shownElements = 256, shownCharacters = 4000;
 
-Tolerance::Tolerance(const Program &original)
-    : anyOrder(original.isUnordered()) {
-  unsigned precision = 53;
-  auto note = [&](TypeRange types) {
-    for (Type type : types)
-      // Narrower types store numbers, and sums are made in a wider one.
-      if (auto number = dyn_cast<FloatType>(scalarOf(type));
-          number && number.getWidth() >= 16)
-        precision = std::min(precision, number.getFPMantissaWidth());
-  };
-  original.module().walk([&](Operation *op) {
-    note(op->getResultTypes());
-    note(op->getOperandTypes());
-  });
-  relative = std::exp2(-2.0 * precision / 3);
-  // Terms of about 1 may cancel, and leave only their rounding errors.
-  leastScale = llvm::any_of(original.inputTypes(), [](Type type) {
-    return isa<FloatType>(scalarOf(type));
-  });
+std::string Series::textAt(uint64_t nth) const {
+  return value ? textOf((*value)[nth], typeAt(nth)) : printed[nth]->text;
 }
 
-bool Tolerance::allows(double expected, double actual, double scale) const {
-  if (!std::isfinite(expected) || !std::isfinite(actual))
-    return expected == actual || (std::isnan(expected) && std::isnan(actual));
-  return std::abs(expected - actual) <= relative * std::max(scale, leastScale);
+std::string Series::nameAt(uint64_t nth) const {
+  if (value)
+    return name + positionIn(*value, nth) + owner;
+  return size() == 1 ? "the printed number"
+                     : "printed number " + std::to_string(nth + 1);
 }
 
-static double largestIn(const Datum &value, FloatType type) {
-  double largest = 0;
-  for (const Element &element : elementsOf(value))
-    if (double number = toDouble(element, type);
-        element.defined && std::isfinite(number))
-      largest = std::max(largest, std::abs(number));
-  return largest;
-}
-
-static std::optional<Mismatch> compare(const Twine &name, const Datum &expected,
-                                       const Datum &actual, Tolerance rule) {
-  if (expected.type != actual.type)
-    return Mismatch{("the type of " + name).str(), textOf(expected.type),
-                    textOf(actual.type)};
-  Type scalar = scalarOf(expected.type);
-  auto floatType = dyn_cast<FloatType>(scalar);
-  std::optional<double> scale;
-  std::optional<Mismatch> found;
-  for (uint64_t nth = 0; nth < expected.size(); ++nth) {
-    Element was = expected[nth], now = actual[nth];
-    if (!was.defined || (now.defined && was.bits == now.bits))
-      continue;
-    if (floatType && now.defined) {
-      if (!scale)
-        scale = largestIn(expected, floatType);
-      if (rule.allows(toDouble(was, floatType), toDouble(now, floatType),
-                      *scale))
-        continue;
-    }
-    if (found)
-      ++found->count;
-    else
-      found = {(name + positionIn(expected, nth)).str(), textOf(was, scalar),
-               textOf(now, scalar), 1, expected.size()};
-  }
-  if (found && found->total > 1) {
-    found->wholeExpected = textOf(expected, shownElements);
-    found->wholeActual = textOf(actual, shownElements);
-  }
-  return found;
+std::string textOf(const Call &call) {
+  std::string text = llvm::join(
+      llvm::map_range(call.arguments,
+                      [](const Datum &value) { return textOf(value, 8); }),
+      ", ");
+  llvm::erase(text, '\n');
+  return ("@" + call.callee + "(" + text + ")").str();
 }
 
 std::string textOf(ArrayRef<evaluate::Printed> printed) {
@@ -108,113 +60,175 @@ struct Script {
 };
 } // namespace
 
-static std::optional<Mismatch> compare(const Script &expected,
-                                       const Script &actual, Tolerance rule) {
-  for (auto [nth, pair] :
-       llvm::enumerate(llvm::zip(expected.numbers, actual.numbers))) {
-    auto [was, now] = pair;
-    if (!was->number.defined)
-      continue;
-    auto wasFloat = dyn_cast<FloatType>(was->type);
-    auto nowFloat = dyn_cast<FloatType>(now->type);
-    bool agree = was->text == now->text;
-    if (!agree && wasFloat && nowFloat && now->number.defined) {
-      double number = toDouble(was->number, wasFloat);
-      agree = rule.allows(number, toDouble(now->number, nowFloat),
-                          std::abs(number));
-    }
-    if (!agree)
-      return Mismatch{expected.numbers.size() == 1
-                          ? "the printed number"
-                          : "printed number " + std::to_string(nth + 1),
-                      was->text, now->text};
-  }
-  if (expected.numbers.size() != actual.numbers.size())
-    return Mismatch{"the count of printed numbers",
-                    std::to_string(expected.numbers.size()),
-                    std::to_string(actual.numbers.size())};
-  if (expected.words == actual.words)
-    return std::nullopt;
-  size_t same = llvm::mismatch(expected.words, actual.words).first -
-                expected.words.begin();
+void Comparison::add(std::string name, std::string owner, const Datum &was,
+                     const Datum &now) {
+  if (was.type == now.type)
+    pairs.emplace_back(Series{std::move(name), std::move(owner), &was},
+                       Series{{}, {}, &now});
+  else if (!misfit)
+    misfit = {"the type of " + name + owner, textOf(was.type),
+              textOf(now.type)};
+}
+
+void Comparison::addPrints(bool anyOrder) {
+  Script was(expected.printed, anyOrder), now(actual.printed, anyOrder);
+  pairs.emplace_back(Series{.printed = was.numbers},
+                     Series{.printed = now.numbers});
+  if (misfit || was.words == now.words)
+    return;
+  size_t same = llvm::mismatch(was.words, now.words).first - was.words.begin();
   auto from = [&](StringRef words) {
     return "\"" + words.substr(same, 24).split('\n').first.str() + "\"";
   };
-  return Mismatch{"the printed text", from(expected.words), from(actual.words)};
+  if (was.numbers.size() != now.numbers.size())
+    misfit = {"the count of printed numbers",
+              std::to_string(was.numbers.size()),
+              std::to_string(now.numbers.size())};
+  else
+    misfit = {"the printed text", from(was.words), from(now.words)};
+  misfit->wholeExpected = textOf(expected.printed).substr(0, shownCharacters);
+  misfit->wholeActual = textOf(actual.printed).substr(0, shownCharacters);
 }
 
-std::string textOf(const Call &call) {
-  std::string text = llvm::join(
-      llvm::map_range(call.arguments,
-                      [](const Datum &value) { return textOf(value, 8); }),
-      ", ");
-  llvm::erase(text, '\n');
-  return ("@" + call.callee + "(" + text + ")").str();
-}
-
-static std::optional<Mismatch> compare(ArrayRef<Call> expected,
-                                       ArrayRef<Call> actual, Tolerance rule) {
-  for (size_t nth = 0; nth < std::max(expected.size(), actual.size()); ++nth) {
+void Comparison::addCalls() {
+  ArrayRef<Call> was = expected.calls, now = actual.calls;
+  for (size_t nth = 0; nth < std::max(was.size(), now.size()); ++nth) {
+    std::string name = "external call " + std::to_string(nth + 1);
     auto describe = [&](ArrayRef<Call> calls) {
       return nth < calls.size() ? textOf(calls[nth]) : "none";
     };
-    if (nth >= std::min(expected.size(), actual.size()) ||
-        expected[nth].callee != actual[nth].callee)
-      return Mismatch{"external call " + std::to_string(nth + 1),
-                      describe(expected), describe(actual)};
-    for (auto [index, was, now] :
-         llvm::enumerate(expected[nth].arguments, actual[nth].arguments))
-      if (auto found = compare("argument " + Twine(index), was, now, rule)) {
-        found->what += (" of external call " + Twine(nth + 1) + " (@" +
-                        expected[nth].callee + ")")
-                           .str();
-        return found;
-      }
+    if (nth >= std::min(was.size(), now.size()) ||
+        was[nth].callee != now[nth].callee) {
+      if (!misfit)
+        misfit = {name, describe(was), describe(now)};
+      return;
+    }
+    for (auto [index, before, after] :
+         llvm::enumerate(was[nth].arguments, now[nth].arguments))
+      add("argument " + std::to_string(index),
+          (" of " + name + " (@" + was[nth].callee + ")").str(), before, after);
+  }
+}
+
+Comparison::Comparison(const Behaviour &expected, const Behaviour &actual,
+                       bool anyOrder)
+    : expected(expected), actual(actual) {
+  for (auto kind :
+       {&Behaviour::results, &Behaviour::buffers, &Behaviour::globals})
+    for (const Output &was : expected.*kind) {
+      auto now = llvm::find_if(actual.*kind, [&](const Output &output) {
+        return output.name == was.name;
+      });
+      // A private global may be optimized away.
+      if (now != (actual.*kind).end())
+        add(was.name, "", was.value, now->value);
+      else if (kind == &Behaviour::buffers && !misfit)
+        misfit = {was.name, "allocated", "freed"};
+    }
+  addPrints(anyOrder);
+  addCalls();
+}
+
+static bool isNaN(const Element &element, Type scalar) {
+  auto type = dyn_cast<FloatType>(scalar);
+  return type && element.defined &&
+         APFloat(type.getFloatSemantics(), element.bits).isNaN();
+}
+
+bool areIdentical(const Datum &a, const Datum &b) {
+  return a.isPacked() && b.isPacked() &&
+         a.array.planes().data == b.array.planes().data &&
+         a.array.planes().marks == b.array.planes().marks;
+}
+
+std::optional<Mismatch>
+Comparison::firstMismatch(function_ref<bool(size_t, uint64_t)> excuses) const {
+  for (auto [index, pair] : llvm::enumerate(pairs)) {
+    const auto &[was, now] = pair;
+    if (was.value && areIdentical(*was.value, *now.value))
+      continue;
+    std::optional<Mismatch> found;
+    for (uint64_t nth = 0; nth < std::min(was.size(), now.size()); ++nth) {
+      Element before = was[nth], after = now[nth];
+      bool isEqual = was.value ? before.bits == after.bits
+                               : was.textAt(nth) == now.textAt(nth);
+      if (!before.defined || (after.defined && isEqual) ||
+          (isNaN(before, was.typeAt(nth)) && isNaN(after, now.typeAt(nth))) ||
+          (after.defined && excuses(index, nth)))
+        continue;
+      if (found)
+        ++found->count;
+      else
+        found = {was.nameAt(nth), was.textAt(nth), now.textAt(nth), 1,
+                 was.size()};
+    }
+    if (!found)
+      continue;
+    if (!was.value) {
+      found->wholeExpected =
+          textOf(expected.printed).substr(0, shownCharacters);
+      found->wholeActual = textOf(actual.printed).substr(0, shownCharacters);
+    } else if (found->total > 1) {
+      found->wholeExpected = textOf(*was.value, shownElements);
+      found->wholeActual = textOf(*now.value, shownElements);
+    }
+    return found;
   }
   return std::nullopt;
 }
 
-static const Output *named(ArrayRef<Output> outputs, StringRef name) {
-  const Output *found = llvm::find_if(
-      outputs, [&](const Output &output) { return output.name == name; });
-  return found == outputs.end() ? nullptr : found;
+uint64_t countDefined(const Datum &value) {
+  if (value.isPacked() && value.array.planes().marks.empty())
+    return value.size();
+  return llvm::count_if(elementsOf(value),
+                        [](const Element &element) { return element.defined; });
 }
 
-std::optional<Mismatch> compare(const Behaviour &expected,
-                                const Behaviour &actual, Tolerance tolerance) {
-  if (actual.stop) {
-    Mismatch found{"its behaviour", "defined", "undefined"};
-    found.fault = actual.stop;
-    return found;
-  }
-  for (auto kind :
-       {&Behaviour::results, &Behaviour::buffers, &Behaviour::globals})
-    for (const auto &[name, was] : expected.*kind) {
-      const Output *now = named(actual.*kind, name);
-      // A private global may be optimized away.
-      if (!now && kind == &Behaviour::buffers)
-        return Mismatch{name, "allocated", "freed"};
-      if (now)
-        if (auto found = compare(name, was, now->value, tolerance))
-          return found;
+uint64_t countDefined(const Behaviour &behaviour) {
+  uint64_t count = behaviour.calls.size();
+  for (const Output &output : behaviour.outputs())
+    count += countDefined(output.value);
+  for (const Call &call : behaviour.calls)
+    for (const Datum &argument : call.arguments)
+      count += countDefined(argument);
+  bool printsNumbers = llvm::any_of(
+      behaviour.printed, [](const auto &piece) { return bool(piece.type); });
+  // The brackets and line ends around numbers say nothing by themselves.
+  for (const evaluate::Printed &piece : behaviour.printed)
+    count += !piece.incidental &&
+             (piece.type ? piece.number.defined : !printsNumbers);
+  return count;
+}
+
+bool isAllNaN(const Behaviour &behaviour) {
+  bool hasAny = false;
+  for (const Output &result : behaviour.results)
+    for (const Element &element : elementsOf(result.value)) {
+      if (element.defined && !isNaN(element, scalarOf(result.value.type)))
+        return false;
+      hasAny |= element.defined;
     }
-  if (auto found =
-          compare(Script(expected.printed, tolerance.anyOrder),
-                  Script(actual.printed, tolerance.anyOrder), tolerance)) {
-    found->wholeExpected = textOf(expected.printed).substr(0, shownCharacters);
-    found->wholeActual = textOf(actual.printed).substr(0, shownCharacters);
-    return found;
-  }
-  return compare(expected.calls, actual.calls, tolerance);
+  return hasAny;
 }
 
-bool showsAnything(const Behaviour &behaviour) {
-  for (const Output &output : llvm::concat<const Output>(
-           behaviour.results, behaviour.buffers, behaviour.globals))
-    if (llvm::any_of(elementsOf(output.value),
-                     [](const Element &element) { return element.defined; }))
-      return true;
-  return !behaviour.printed.empty() || !behaviour.calls.empty();
+uint64_t digestOf(const Behaviour &behaviour) {
+  llvm::hash_code hash = llvm::hash_value(textOf(behaviour.printed));
+  auto add = [&](const Datum &value) {
+    hash = llvm::hash_combine(hash, value.type);
+    for (const Element &element : value.elements)
+      hash = llvm::hash_combine(hash, element.bits, element.defined);
+    if (value.isPacked())
+      hash =
+          llvm::hash_combine(hash, llvm::xxh3_64bits(value.array.planes().data),
+                             llvm::xxh3_64bits(value.array.planes().marks));
+  };
+  for (const Output &output : behaviour.outputs())
+    add(output.value);
+  for (const Call &call : behaviour.calls) {
+    hash = llvm::hash_combine(hash, call.callee);
+    llvm::for_each(call.arguments, add);
+  }
+  return hash;
 }
 
 } // namespace explorer::check

@@ -1,5 +1,6 @@
 // Calls to functions that have no body.
 
+#include "check/Fills.h"
 #include "check/Program.h"
 
 #include "llvm/Support/xxhash.h"
@@ -10,7 +11,7 @@ namespace explorer::check {
 
 /// What the calls of one run may cost in all, as their arguments are kept.
 constexpr size_t maxCalls = 100'000;
-constexpr uint64_t maxCost = 2 * maxElements * costOfElement;
+constexpr uint64_t maxCost = uint64_t{64} << 20;
 
 /// Of a float it takes only the leading bits, which rounding seldom reaches.
 static uint64_t keyOf(const Call &call) {
@@ -47,10 +48,10 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
     return false;
   Call made{callee.getValue()};
   for (const Datum &value : *values) {
-    std::optional<Datum> held = receive(evaluator, value);
+    std::optional<Datum> held = receive(*evaluator, value);
     if (!held)
       return false;
-    seen.cost += held->size() * costOfElement;
+    seen.cost += bytesOf(*held);
     made.arguments.push_back(std::move(*held));
   }
   if (seen.cost > maxCost)
@@ -64,10 +65,11 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
   for (auto [index, type] : llvm::enumerate(now->results)) {
     Shape sizes(sizesOf(was->results[index]));
     llvm::replace(sizes, ShapedType::kDynamic, int64_t{7});
-    std::optional<Datum> value = llvm::expectedToOptional(parseValue(
-        recipe(Fill::Positive, sizes, seed + index), was->results[index]));
+    std::optional<Datum> value = llvm::expectedToOptional(
+        parseValue(Filling::of(Fill::Positive, seed + index).text(sizes),
+                   was->results[index]));
     if (value)
-      value = pass(evaluator, *value, type, lowered);
+      value = pass(*evaluator, *value, type, lowered);
     if (!value)
       return false;
     Datum &result = results[lowered ? 0 : index];

@@ -13,7 +13,10 @@ LogicalResult readHistory(Reader &reader, History &history, ReplyBase reply) {
   // Where the history stood as each running transform.alternatives began.
   SmallVector<size_t> attempts;
   SetVector<record::Serial> unseen;
+  DenseMap<int64_t, record::Premise> premises;
   do {
+    if (cursor.moment.premise != record::Premise::None)
+      premises[cursor.moment.step] = cursor.moment.premise;
     mirror.follow();
     unseen.insert_range(mirror.changedUnits);
     if (cursor.isNewVersion() && cursor.version.isRollback)
@@ -28,7 +31,8 @@ LogicalResult readHistory(Reader &reader, History &history, ReplyBase reply) {
           scope.push_back(op);
       if (llvm::is_contained(scope, root))
         scope = {root};
-      history.record(cursor.cause.value_or(noStep), root, scope);
+      int step = cursor.cause.value_or(noStep);
+      history.record({step, premises.lookup(step)}, root, scope);
       unseen.clear();
     }
     if (cursor.moment.isAlternatives && cursor.moment.kind == Kind::Begin)

@@ -19,7 +19,7 @@ static size_t countOps(Operation *root) {
   return count;
 }
 
-void History::recordSymbol(int step, Symbol symbol, Operation *op) {
+void History::recordSymbol(Cause cause, Symbol symbol, Operation *op) {
   std::vector<Copy> *&list = bySymbol[symbol];
   if (!list) {
     list = &copies.emplace_back(symbol, std::vector<Copy>()).second;
@@ -33,15 +33,19 @@ void History::recordSymbol(int step, Symbol symbol, Operation *op) {
   if (list->empty() ? !op
                     : list->back().fingerprint.hasContentOf(scan.fingerprint))
     return;
-  Copy copy{moments, step, op ? op->clone() : nullptr, !op, scan.fingerprint};
+  Copy copy{moments, cause, op ? op->clone() : nullptr, !op, scan.fingerprint};
   if (auto function = dyn_cast_if_present<FunctionOpInterface>(op)) {
     auto before = dyn_cast_if_present<FunctionOpInterface>(last);
     copy.convention = before ? list->back().convention : Convention(function);
     if (before)
       copy.convention->follow(before, function);
   }
-  for (Operation *at = op; at && !copy.dataLayout; at = at->getParentOp())
-    copy.dataLayout = at->getDiscardableAttr(dataLayoutName);
+  for (StringRef name : {"dlti.dl_spec", "gpu.container_module"})
+    for (Operation *at = op; at; at = at->getParentOp())
+      if (auto found = at->getDiscardableAttrDictionary().getNamed(name)) {
+        copy.setting.push_back(*found);
+        break;
+      }
   keptOps += scan.ops;
   // The first and the last are always kept.
   if (keptOps > limits::ops && last && list->size() > 1) {
@@ -51,22 +55,22 @@ void History::recordSymbol(int step, Symbol symbol, Operation *op) {
   list->push_back(std::move(copy));
 }
 
-void History::recordModule(int step, Operation *module, unsigned &table) {
+void History::recordModule(Cause cause, Operation *module, unsigned &table) {
   unsigned own = table++;
   DenseSet<StringAttr> seen;
   for (Operation &op : module->getRegion(0).getOps()) {
     if (isSchedule(&op))
       continue;
     if (isa<ModuleOp>(op))
-      recordModule(step, &op, table);
+      recordModule(cause, &op, table);
     else if (StringAttr name = nameOf(&op); !name)
       looseOps = true;
     else if (seen.insert(name).second)
-      recordSymbol(step, {own, name}, &op);
+      recordSymbol(cause, {own, name}, &op);
   }
   for (const auto &[symbol, list] : copies)
     if (symbol.first == own && !seen.contains(symbol.second))
-      recordSymbol(step, symbol, nullptr);
+      recordSymbol(cause, symbol, nullptr);
 }
 
 /// It goes by names, as each version of an op is another op.
@@ -79,7 +83,7 @@ std::optional<unsigned> History::tableOf(Operation *op) const {
   return std::nullopt;
 }
 
-void History::record(int step, Operation *top, ArrayRef<Operation *> scope) {
+void History::record(Cause cause, Operation *top, ArrayRef<Operation *> scope) {
   for (Operation *op : scope) {
     while (op->getParentOp() && !isa<ModuleOp>(op) &&
            !isa<ModuleOp>(op->getParentOp()))
@@ -90,9 +94,9 @@ void History::record(int step, Operation *top, ArrayRef<Operation *> scope) {
       table = 0;
     }
     if (table && isa<ModuleOp>(op))
-      recordModule(step, op, *table);
+      recordModule(cause, op, *table);
     else if (table && nameOf(op))
-      recordSymbol(step, {*table, nameOf(op)}, op);
+      recordSymbol(cause, {*table, nameOf(op)}, op);
   }
   ++moments;
 }
@@ -147,7 +151,7 @@ std::vector<Version> History::versionsOf(const Function &function) const {
   const Copy *cause = &bySymbol.at(function.symbol)->front();
   while (cause) {
     size_t moment = cause->moment;
-    Version &version = versions.emplace_back(Version{cause->step});
+    Version &version = versions.emplace_back(Version{cause->cause, moment});
     cause = nullptr;
     SetVector<StringAttr> names;
     names.insert(function.symbol.second);
@@ -167,6 +171,45 @@ std::vector<Version> History::versionsOf(const Function &function) const {
     }
   }
   return versions;
+}
+
+SmallVector<StringAttr>
+History::changedBeyond(const DenseSet<const Copy *> &reached) const {
+  SmallVector<StringAttr> names;
+  for (const auto &[symbol, list] : copies) {
+    if (list.size() < 2 || list.front().moment != 0 || list.back().isRemoved ||
+        reached.contains(&list.front()))
+      continue;
+    if (countOps(list.front().op.get()) > 1)
+      names.push_back(symbol.second);
+  }
+  return names;
+}
+
+const Convention *Version::conventionOf(size_t member) const {
+  const std::optional<Convention> &found =
+      conventions.empty() ? members[member]->convention : conventions[member];
+  return found ? &*found : nullptr;
+}
+
+std::vector<Version> rebase(ArrayRef<Version> versions) {
+  std::vector<Version> rebased = versions.vec();
+  DenseMap<StringAttr, std::pair<FunctionOpInterface, Convention>> latest;
+  for (Version &version : rebased)
+    for (const Copy *copy : version.members) {
+      std::optional<Convention> &convention =
+          version.conventions.emplace_back();
+      auto function = dyn_cast_if_present<FunctionOpInterface>(copy->op.get());
+      if (!function)
+        continue;
+      auto &[before, known] =
+          latest.try_emplace(nameOf(function), function, Convention(function))
+              .first->second;
+      if (before != function)
+        known.follow(std::exchange(before, function), function);
+      convention = known;
+    }
+  return rebased;
 }
 
 } // namespace explorer::check

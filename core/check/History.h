@@ -2,6 +2,7 @@
 
 #include "check/Convention.h"
 #include "record/Fingerprinter.h"
+#include "record/Format.h"
 
 #include "mlir/IR/OwningOpRef.h"
 
@@ -12,30 +13,42 @@ namespace explorer::check {
 /// Stands for the input where the id of a step is wanted.
 constexpr int noStep = -1;
 
-constexpr llvm::StringLiteral dataLayoutName = "dlti.dl_spec";
+/// What made a version.
+struct Cause {
+  int step = noStep;
+  record::Premise premise = record::Premise::None;
+};
 
 /// A function, a global or another member of a module, as one step left it.
 struct Copy {
   /// Counts the calls of `History::record`.
   size_t moment = 0;
-  int step = noStep;
+  Cause cause;
   /// Null if the step removed it, or if there was no room to keep it.
   mlir::OwningOpRef<mlir::Operation *> op;
   bool isRemoved = false;
   record::Fingerprint fingerprint;
   std::optional<Convention> convention;
-  /// That of the module around it, if there is one.
-  mlir::Attribute dataLayout;
+  /// What the modules around it say that bears on its meaning.
+  llvm::SmallVector<mlir::NamedAttribute, 0> setting;
   /// The symbols that it names, once they have been asked for.
   mutable std::optional<llvm::SmallVector<mlir::StringAttr>> uses;
 };
 
 /// A function with all that it uses, from a step that changed any of that.
-struct Version {
-  int step = noStep;
+struct Version : Cause {
+  /// Null unless the member is a function.
+  const Convention *conventionOf(size_t member) const;
+
+  size_t moment = 0;
   /// The function comes first.
   llvm::SmallVector<const Copy *> members;
+  /// Empty unless they stand in for those of the members.
+  std::vector<std::optional<Convention>> conventions;
 };
+
+/// The same versions, called as the first of them is and not as the input was.
+std::vector<Version> rebase(llvm::ArrayRef<Version> versions);
 
 /// The functions and globals of the payload after each step that changed them,
 /// ready to be run in any order. It must not outlive their context.
@@ -50,7 +63,7 @@ public:
   using Symbol = std::pair<unsigned, mlir::StringAttr>;
 
   /// Looks for changes under `scope`, which lies in `top`.
-  void record(int step, mlir::Operation *top,
+  void record(Cause cause, mlir::Operation *top,
               llvm::ArrayRef<mlir::Operation *> scope);
 
   size_t now() const { return moments; }
@@ -71,12 +84,16 @@ public:
   /// From its first appearance on.
   std::vector<Version> versionsOf(const Function &function) const;
 
+  /// The symbols of the input, other than these, whose code a step has changed.
+  llvm::SmallVector<mlir::StringAttr>
+  changedBeyond(const llvm::DenseSet<const Copy *> &reached) const;
+
   /// Whether a module has had ops that belong to no function or other symbol.
   bool hasLooseOps() const { return looseOps; }
 
 private:
-  void recordModule(int step, mlir::Operation *module, unsigned &table);
-  void recordSymbol(int step, Symbol symbol, mlir::Operation *op);
+  void recordModule(Cause cause, mlir::Operation *module, unsigned &table);
+  void recordSymbol(Cause cause, Symbol symbol, mlir::Operation *op);
   std::optional<unsigned> tableOf(mlir::Operation *op) const;
 
   explorer::record::Tape tape;

@@ -7,6 +7,9 @@ using namespace mlir;
 
 namespace explorer::check {
 
+/// Of buffers and tensors at once, with their marks.
+constexpr uint64_t mostBytes = uint64_t{1} << 30;
+
 static Type pointeeIn(Operation *function) {
   Type found = IntegerType::get(function->getContext(), 32);
   function->walk([&](Operation *op) {
@@ -37,8 +40,8 @@ static bool hasUnorderedEffect(ModuleOp module) {
 }
 
 Program::Program(const Version &version, const Program *original)
-    : first(original ? *original : *this) {
-  assemble(version);
+    : source(version), first(original ? *original : *this) {
+  assemble();
   if (!entry || original)
     return;
   unordered = hasUnorderedEffect(*ir);
@@ -52,32 +55,40 @@ Program::Program(const Version &version, const Program *original)
               "A result of type " + textOf(type) + " cannot be read"};
 }
 
-void Program::assemble(const Version &version) {
-  const Copy &own = *version.members.front();
+void Program::assemble() {
+  const Copy &own = *source.members.front();
   if (own.isRemoved || !own.convention) {
     stop = {StopKind::Signature, "The function no longer exists"};
     return;
   }
-  if (llvm::any_of(version.members, [](const Copy *copy) {
+  if (llvm::any_of(source.members, [](const Copy *copy) {
         return !copy->op && !copy->isRemoved;
       })) {
     stop = {StopKind::Budget, "There was no room to keep the IR of this step"};
     return;
   }
   ir = ModuleOp::create(own.op.get()->getLoc());
-  if (own.dataLayout)
-    ir.get()->setDiscardableAttr(dataLayoutName, own.dataLayout);
-  for (const Copy *copy : version.members) {
+  ir.get()->setDiscardableAttrs(own.setting);
+  for (auto [nth, copy] : llvm::enumerate(source.members)) {
     if (!copy->op)
       continue;
     Operation *op = copy->op.get()->clone();
     ir->push_back(op);
     if (copy->convention && cast<FunctionOpInterface>(op).isExternal())
-      declared[SymbolTable::getSymbolName(op)] = &*copy->convention;
+      declared[SymbolTable::getSymbolName(op)] = source.conventionOf(nth);
   }
-  ir->walk([&](Operation *) { preparation += costOfOp; });
+  ir->walk([&](Operation *op) {
+    preparation += costOfOp;
+    floats |= llvm::any_of(op->getResultTypes(), [](Type type) {
+      return isa<FloatType>(scalarOf(type));
+    });
+    StringRef name = op->getName().getStringRef();
+    library |= name.starts_with("math.") || name.starts_with("complex.") ||
+               name.starts_with("tosa.") || name.starts_with("llvm.intr.") ||
+               name == "linalg.softmax" || isa<CallOpInterface>(op);
+  });
   entry = cast<FunctionOpInterface>(ir->getBody()->front());
-  convention = &*own.convention;
+  convention = source.conventionOf(0);
 
   ScopedDiagnosticHandler handler(ir->getContext(), [&](Diagnostic &error) {
     if (!stop && error.getSeverity() == DiagnosticSeverity::Error)
@@ -106,15 +117,15 @@ void Program::readGlobals(Behaviour &seen) {
     StringAttr name = SymbolTable::getSymbolName(&was);
     Operation *now = ir->lookupSymbol(name);
     std::optional<uint64_t> address =
-        now ? evaluator.addressOf(now) : std::nullopt;
+        now ? evaluator->addressOf(now) : std::nullopt;
     if (!address)
       continue;
     std::optional<Datum> value;
     if (!isa<MemRefType>(type.getValue()))
-      value = evaluator.load(*address, type.getValue());
+      value = evaluator->load(*address, type.getValue());
     else if (auto buffer =
                  gather(Datum{{}, {{APInt(64, *address)}}}, type.getValue()))
-      value = receive(evaluator, buffer->front());
+      value = receive(*evaluator, buffer->front());
     if (value)
       seen.globals.push_back({"@" + name.str(), std::move(*value)});
   }
@@ -155,7 +166,7 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
         room.array.set(0, {APInt(1, 0), false});
     }
     std::optional<Datum> value = pass(
-        evaluator, index < input.size() ? input[index] : room, type, lowered);
+        *evaluator, index < input.size() ? input[index] : room, type, lowered);
     if (!value)
       return Stop{StopKind::Signature,
                   "No argument of type " + textOf(type) + " could be passed"};
@@ -166,9 +177,13 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
   if (!spread)
     return misfit;
 
-  evaluate::Outcome outcome = evaluator.call(entry, *spread);
+  evaluate::Outcome outcome = evaluator->call(entry, *spread);
   seen.cost += outcome.steps;
   seen.printed = std::move(outcome.printed);
+  seen.race = std::move(outcome.race);
+  seen.promise = std::move(outcome.promise);
+  seen.overflowed = outcome.overflowed;
+  seen.isOneOfMany = outcome.isOneOfMany;
   if (outcome.status != evaluate::Status::Returned)
     return stopOf(outcome);
   std::optional<std::vector<Datum>> returned =
@@ -183,7 +198,7 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
     if (source.isParameter)
       from =
           isa<MemRefType>(passed[source.index].type) ? ArrayRef(passed) : input;
-    std::optional<Datum> value = receive(evaluator, from[source.index]);
+    std::optional<Datum> value = receive(*evaluator, from[source.index]);
     // Until its function is lowered too, such a descriptor may be on the stack.
     if (!value && !lowered && !source.isParameter &&
         isa<UnrankedMemRefType>(convention->results[source.index]))
@@ -198,29 +213,58 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
   // Bufferization is free to overwrite what was a tensor.
   for (auto [index, type] : llvm::enumerate(inputTypes()))
     if (isa<MemRefType>(type))
-      if (std::optional<Datum> value = receive(evaluator, passed[index]))
+      if (std::optional<Datum> value = receive(*evaluator, passed[index]))
         seen.buffers.push_back(
             {"%arg" + std::to_string(index), std::move(*value)});
   readGlobals(seen);
   return std::nullopt;
 }
 
+void Program::watch(DenseMap<Operation *, evaluate::Probe> probes) {
+  evaluator = std::make_unique<evaluate::Evaluator>();
+  evaluator->coverage().probes = std::move(probes);
+}
+
+const evaluate::Probe *Program::probeOf(Operation *op) const {
+  const auto &probes = evaluator->coverage().probes;
+  auto entry = probes.find(op);
+  return entry != probes.end() && entry->second.isActive ? &entry->second
+                                                         : nullptr;
+}
+
+void Program::takeCoverage(Behaviour &seen) {
+  evaluator->coverage().takeBlocks([&](Block *block, bool hasRun) {
+    compiled.insert(block);
+    if (hasRun)
+      seen.blocks.push_back(block);
+    ++seen.cost;
+  });
+  for (auto &[op, probe] : evaluator->coverage().probes)
+    if (probe.sides || probe.nearest)
+      seen.readings[op] = {std::exchange(probe.sides, 0),
+                           std::exchange(probe.nearest, std::nullopt)};
+}
+
 Behaviour Program::run(ArrayRef<Datum> input, uint64_t steps,
-                       const Behaviour *expected) {
+                       const Behaviour *expected, bool isPrecise) {
   Behaviour seen{stop};
   if (stop)
     return seen;
-  evaluator.setBudget({steps});
-  evaluator.setForeign([&](Operation *op, auto operands, auto results) {
+  evaluator->setBudget({steps, mostBytes});
+  evaluator->setPrecise(isPrecise);
+  evaluator->setForeign([&](Operation *op, auto operands, auto results) {
     return standIn(op, operands, results, seen);
   });
   seen.stop = call(input, expected, seen);
-  evaluator.reset();
+  evaluator->reset();
+  takeCoverage(seen);
   llvm::stable_sort(seen.calls,
                     [](const Call &a, const Call &b) { return a.key < b.key; });
   seen.cost += costOfCall;
   for (const Datum &value : input)
-    seen.cost += value.size() * costOfElement;
+    seen.cost += costOfArgument + (bytesOf(value) / 2);
+  for (const Output &output : seen.outputs())
+    seen.cost += bytesOf(output.value) / 8;
   return seen;
 }
 

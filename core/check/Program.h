@@ -8,7 +8,7 @@
 namespace explorer::check {
 
 /// What is done besides evaluating, in steps of the evaluator.
-constexpr uint64_t costOfOp = 400, costOfCall = 1000, costOfElement = 4;
+constexpr uint64_t costOfOp = 400, costOfCall = 2000, costOfArgument = 1000;
 
 using protocol::StopKind;
 
@@ -39,8 +39,19 @@ struct Call {
   uint64_t key = 0;
 };
 
+/// What a probe saw in one run.
+struct Reading {
+  unsigned sides = 0;
+  std::optional<std::pair<double, double>> nearest;
+};
+using Readings = llvm::DenseMap<mlir::Operation *, Reading>;
+
 /// All that a caller can see of one run of a function.
 struct Behaviour {
+  auto outputs() const {
+    return llvm::concat<const Output>(results, buffers, globals);
+  }
+
   std::optional<Stop> stop;
   std::vector<Output> results;
   /// What the memref and pointer arguments hold afterwards.
@@ -50,6 +61,14 @@ struct Behaviour {
   std::vector<Call> calls;
   /// Steps of the evaluator, and the like for moving values in and out.
   uint64_t cost = 0;
+
+  // What follows is as in evaluate::Outcome. The ops are those of the program.
+  std::optional<evaluate::Race> race;
+  std::optional<evaluate::BrokenPromise> promise;
+  bool overflowed = false;
+  bool isOneOfMany = false;
+  std::vector<mlir::Block *> blocks;
+  Readings readings = Readings();
 };
 
 /// One version of a function, called as its first version would be.
@@ -61,7 +80,9 @@ public:
   /// Set if no input will run.
   const std::optional<Stop> &obstacle() const { return stop; }
   mlir::FunctionOpInterface function() const { return entry; }
+  /// A copy of its own, which may be changed until it is first run.
   mlir::ModuleOp module() const { return *ir; }
+  const Version &version() const { return source; }
   /// What it took to make this, in steps of the evaluator.
   uint64_t cost() const { return preparation; }
 
@@ -72,18 +93,33 @@ public:
   /// Whether it may call or print in a loop whose rounds have no order.
   bool isUnordered() const { return first.unordered; }
 
+  bool hasExternals() const { return !declared.empty(); }
+  bool hasFloats() const { return floats; }
+  /// Whether it has ops such as `math.exp`.
+  bool callsLibrary() const { return library; }
+
+  /// For the runs from now on.
+  void watch(llvm::DenseMap<mlir::Operation *, evaluate::Probe> probes);
+  /// Null unless the op is being watched.
+  const evaluate::Probe *probeOf(mlir::Operation *op) const;
+  bool hasCompiled(mlir::Block *block) const {
+    return compiled.contains(block);
+  }
+
   /// `expected` gives the sizes of results that the caller has to allocate.
   Behaviour run(llvm::ArrayRef<Datum> input, uint64_t steps,
-                const Behaviour *expected = nullptr);
+                const Behaviour *expected = nullptr, bool isPrecise = false);
 
 private:
-  void assemble(const Version &version);
+  void assemble();
+  void takeCoverage(Behaviour &seen);
   std::optional<Stop> call(llvm::ArrayRef<Datum> input,
                            const Behaviour *expected, Behaviour &seen);
   void readGlobals(Behaviour &seen);
   bool standIn(mlir::Operation *op, llvm::ArrayRef<Datum> operands,
                llvm::MutableArrayRef<Datum> results, Behaviour &seen);
 
+  const Version &source;
   const Program &first;
   mlir::OwningOpRef<mlir::ModuleOp> ir;
   mlir::FunctionOpInterface entry;
@@ -93,8 +129,10 @@ private:
   /// Those of the functions without a body.
   llvm::DenseMap<mlir::StringAttr, const Convention *> declared;
   uint64_t preparation = 0;
-  bool unordered = false;
-  evaluate::Evaluator evaluator;
+  bool unordered = false, floats = false, library = false;
+  llvm::DenseSet<mlir::Block *> compiled;
+  std::unique_ptr<evaluate::Evaluator> evaluator =
+      std::make_unique<evaluate::Evaluator>();
 };
 
 } // namespace explorer::check

@@ -6,8 +6,6 @@ using namespace mlir;
 
 namespace explorer::check {
 
-using protocol::Verdict;
-
 constexpr size_t spelledElements = 64;
 
 std::optional<protocol::Stop> describe(const std::optional<Stop> &stop,
@@ -24,6 +22,15 @@ std::optional<protocol::Stop> describe(const std::optional<Stop> &stop,
   return result;
 }
 
+protocol::Race describe(const evaluate::Race &race, Locate locate) {
+  protocol::Race result{race.element};
+  for (const evaluate::Race::Party &party : {race.first, race.second})
+    result.accesses.push_back({party.who, party.writes,
+                               party.op->getName().getStringRef().str(),
+                               locate(party.op->getLoc())});
+  return result;
+}
+
 protocol::Mismatch describe(const Mismatch &mismatch, Locate locate) {
   protocol::Mismatch result{.what = mismatch.what,
                             .expected = mismatch.expected,
@@ -31,6 +38,8 @@ protocol::Mismatch describe(const Mismatch &mismatch, Locate locate) {
                             .count = mismatch.count,
                             .total = mismatch.total,
                             .fault = describe(mismatch.fault, locate)};
+  if (mismatch.race)
+    result.race = describe(*mismatch.race, locate);
   if (mismatch.wholeExpected != mismatch.wholeActual)
     result.whole = {mismatch.wholeExpected, mismatch.wholeActual};
   return result;
@@ -55,13 +64,6 @@ protocol::Arguments describeInput(ArrayRef<std::string> texts,
   return arguments;
 }
 
-protocol::FunctionVerdict reportUnchecked(StringRef function,
-                                          const std::optional<Stop> &reason) {
-  return {.function = function.str(),
-          .verdict = reason ? Verdict::Unknown : Verdict::Unchanged,
-          .reason = describe(reason, [](Location) { return std::nullopt; })};
-}
-
 static protocol::Difference describeDifference(const Checker &checker,
                                                Locate locate) {
   const Difference &difference = *checker.difference;
@@ -71,28 +73,18 @@ static protocol::Difference describeDifference(const Checker &checker,
                                                 difference.trial->input,
                                                 checker.original.inputTypes()),
                               .step = checker.versions[difference.version].step,
-                              .lasts = difference.lasts};
+                              .lasts = difference.lasts,
+                              .promise = difference.promise};
   for (size_t nth = difference.lastRight + 1; nth < difference.version; ++nth)
     result.suspects.push_back(checker.versions[nth].step);
   return result;
 }
 
-protocol::FunctionVerdict report(StringRef function, const Checker &checker,
-                                 Locate locate) {
+protocol::FunctionVerdict describeEvidence(const Checker &checker,
+                                           Locate locate) {
   const Inputs &inputs = checker.inputs;
-  const std::optional<Stop> &reason =
-      inputs.obstacle ? inputs.obstacle : checker.standings.back().obstacle;
-  protocol::FunctionVerdict result{.function = function.str(),
-                                   .verdict = reason ? Verdict::Unknown
-                                                     : Verdict::Same,
-                                   .inputs = inputs.trials.size(),
-                                   .dropped = inputs.dropped,
-                                   .reason = describe(reason, locate)};
-  result.silent = !inputs.trials.empty() &&
-                  llvm::none_of(inputs.trials, [](const Trial &trial) {
-                    return showsAnything(trial.expected);
-                  });
-
+  protocol::FunctionVerdict result{.dropped = inputs.dropped,
+                                   .rounding = checker.rounding};
   SetVector<StringRef> externals;
   for (const Trial &trial : inputs.trials)
     for (const Call &call : trial.expected.calls)
@@ -105,10 +97,8 @@ protocol::FunctionVerdict report(StringRef function, const Checker &checker,
     result.steps.push_back({.step = version.step,
                             .inputs = standing.agreed,
                             .reason = describe(standing.obstacle, locate)});
-  if (checker.difference) {
-    result.verdict = Verdict::Differs;
+  if (checker.difference)
     result.difference = describeDifference(checker, locate);
-  }
   return result;
 }
 

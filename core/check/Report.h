@@ -19,10 +19,9 @@ protocol::Arguments describeInput(llvm::ArrayRef<std::string> texts,
                                   llvm::ArrayRef<Datum> input,
                                   llvm::ArrayRef<mlir::Type> types);
 
-/// The verdict on a function that was not run: "unchanged" or "unknown".
-protocol::FunctionVerdict reportUnchecked(llvm::StringRef function,
-                                          const std::optional<Stop> &reason);
-protocol::FunctionVerdict report(llvm::StringRef function,
-                                 const Checker &checker, Locate locate);
+protocol::Race describe(const evaluate::Race &race, Locate locate);
+/// What a checker found, with no verdict on it.
+protocol::FunctionVerdict describeEvidence(const Checker &checker,
+                                           Locate locate);
 
 } // namespace explorer::check

@@ -25,6 +25,8 @@ static protocol::Outputs describe(ArrayRef<Output> outputs) {
 static bool isUnchanged(const Output &buffer, ArrayRef<Datum> input) {
   size_t index = 0;
   llvm::to_integer(StringRef(buffer.name).substr(strlen("%arg")), index);
+  if (areIdentical(buffer.value, input[index]))
+    return true;
   return llvm::equal(elementsOf(buffer.value), elementsOf(input[index]),
                      [](const Element &a, const Element &b) {
                        return a.defined == b.defined && a.bits == b.bits;
@@ -39,17 +41,17 @@ static void run(ArrayRef<Version> versions, const Order &order, Locate locate,
       order.arguments.value_or(std::vector<std::string>());
   std::optional<Behaviour> expected;
   if (!order.arguments && !original.inputTypes().empty()) {
-    Inputs inputs = findInputs(original, {order.steps, 0, 1, order.seed});
-    if (!inputs.trials.empty()) {
-      texts = inputs.trials.front().texts;
-      expected = std::move(inputs.trials.front().expected);
+    Inputs inputs(original, order.seed);
+    if (inputs.findTypical(order.steps)) {
+      texts = inputs.typical->texts;
+      expected = inputs.typical->expected;
     } else {
       // Running it on something shows the user what stands in the way.
       for (Type type : original.inputTypes()) {
         Shape sizes(sizesOf(type));
         llvm::replace(sizes, ShapedType::kDynamic, int64_t{4});
         texts.push_back(
-            recipe(Fill::Positive, sizes, order.seed + texts.size()));
+            Filling::of(Fill::Positive, order.seed + texts.size()).text(sizes));
       }
     }
   }
@@ -64,22 +66,25 @@ static void run(ArrayRef<Version> versions, const Order &order, Locate locate,
     return;
   }
   answer.arguments = describeInput(texts, *input, original.inputTypes());
-  if (!expected)
-    expected = original.run(*input, order.steps);
-  std::optional<Behaviour> later;
+  Trial trial{texts, *input,
+              expected ? std::move(*expected)
+                       : original.run(*input, order.steps)};
+  Behaviour seen = trial.expected;
+  std::optional<Program> later;
   if (versions.size() > 1)
-    later = Program(versions.back(), &original)
-                .run(*input, order.steps, &*expected);
-  if (later && !expected->stop &&
-      (!later->stop || later->stop->isUndefined())) {
-    std::optional<Mismatch> mismatch =
-        compare(*expected, *later, Tolerance(original));
-    answer.compared = true;
-    if (mismatch)
-      answer.mismatch = describe(*mismatch, locate);
+    seen = later.emplace(versions.back(), &original)
+               .run(*input, order.steps, &trial.expected);
+  if (later && !trial.expected.stop) {
+    Finding finding = judge(original, *later, trial, seen, order.steps);
+    answer.compared = finding.kind <= Finding::Differs;
+    if (finding.kind == Finding::Differs)
+      answer.mismatch = describe(*finding.mismatch, locate);
+    if (finding.kind == Finding::Rounding)
+      answer.rounding = finding.gap;
   }
+  if (seen.race)
+    answer.race = describe(*seen.race, locate);
 
-  Behaviour &seen = later ? *later : *expected;
   llvm::erase_if(seen.buffers, [&](const Output &buffer) {
     return isUnchanged(buffer, *input);
   });
@@ -144,7 +149,7 @@ static const Handler<protocol::EvaluateRequest> ofText([](auto request,
   for (Operation &op : text->top())
     module->push_back(op.clone());
   History history(module->getContext());
-  history.record(noStep, *module, module->getOperation());
+  history.record({}, *module, module->getOperation());
   auto locate = [](Location location) -> std::optional<Place> {
     auto at = location->findInstanceOf<FileLineColLoc>();
     if (!at || at.getFilename() != Inspected::fileName)

@@ -121,6 +121,31 @@ void Sizes::relatePadding(Operation *op) {
   }
 }
 
+FunctionOpInterface Sizes::calleeOf(Operation *op) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto callee = dyn_cast_if_present<FunctionOpInterface>(
+      call ? call.resolveCallableInTable(&symbols) : nullptr);
+  // What is called from several places may be called with different sizes.
+  return callee && !callee.isExternal() &&
+                 callers.try_emplace(callee, op).first->second == op
+             ? callee
+             : nullptr;
+}
+
+void Sizes::relateCall(Operation *op, FunctionOpInterface callee) {
+  auto join = [&](ValueRange these, ValueRange those) {
+    for (auto [a, b] : llvm::zip(these, those))
+      if (a.getType().isIntOrIndex())
+        classes.join(node(a, itself), node(b, itself));
+      else
+        joinShapes(a, b);
+  };
+  join(cast<CallOpInterface>(op).getArgOperands(), callee.getArguments());
+  callee->walk<WalkOrder::PreOrder>([&](Operation *inner) { relate(inner); });
+  if (callee.getFunctionBody().hasOneBlock())
+    join(op->getResults(), callee.front().back().getOperands());
+}
+
 void Sizes::relate(Operation *op) {
   StringRef name = op->getName().getStringRef();
   if (auto indexed = dyn_cast<IndexingMapOpInterface>(op))
@@ -154,6 +179,8 @@ void Sizes::relate(Operation *op) {
       classes.join(node(shaped, static_cast<int>(dimension)),
                    node(op->getResult(0), itself));
   }
+  if (FunctionOpInterface callee = calleeOf(op))
+    relateCall(op, callee);
   auto loop = dyn_cast<LoopLikeOpInterface>(op);
   if (!loop)
     return;
@@ -172,15 +199,21 @@ void Sizes::relate(Operation *op) {
 
 /// Whether an integer may come to count something, where an extreme value
 /// would only make a run endless or a bound overflow.
-static bool mayCount(Value argument, function_ref<bool(Value)> isBound) {
+bool Sizes::mayCount(Value argument) {
   SetVector<Value> reached;
   reached.insert(argument);
   for (size_t nth = 0; nth < reached.size(); ++nth) {
-    if (reached[nth].getType().isIndex() || isBound(reached[nth]))
+    if (reached[nth].getType().isIndex() || bounds.contains(reached[nth]))
       return true;
-    for (Operation *user : reached[nth].getUsers()) {
-      if (isa<CallOpInterface>(user))
-        return true;
+    for (OpOperand &use : reached[nth].getUses()) {
+      Operation *user = use.getOwner();
+      if (auto call = dyn_cast<CallOpInterface>(user)) {
+        auto callee = dyn_cast_if_present<FunctionOpInterface>(
+            call.resolveCallableInTable(&symbols));
+        if (callee && !callee.isExternal() &&
+            use.getOperandNumber() < callee.getNumArguments())
+          reached.insert(callee.getArgument(use.getOperandNumber()));
+      }
       if (user->getNumRegions() == 0)
         reached.insert_range(user->getResults());
     }
@@ -189,31 +222,37 @@ static bool mayCount(Value argument, function_ref<bool(Value)> isBound) {
 }
 
 Sizes::Sizes(FunctionOpInterface function, ArrayRef<Type> types) {
+  if (!function)
+    return;
+  callers[function] = nullptr;
   function->walk<WalkOrder::PreOrder>([&](Operation *op) { relate(op); });
   for (auto [value, type] : llvm::zip(function.getArguments(), types)) {
     SmallVector<unsigned> &own = arguments.emplace_back();
     for (size_t dimension = 0; dimension < sizesOf(type).size(); ++dimension)
       own.push_back(node(value, static_cast<int>(dimension)));
-    if (type.isIntOrIndex() && bitsOf(type) >= 8 &&
-        mayCount(value, [&](Value used) { return bounds.contains(used); }))
+    if (type.isIntOrIndex() && bitsOf(type) >= 8 && mayCount(value))
       own.push_back(node(value, itself));
   }
   classes.compress();
 
+  DenseMap<unsigned, Role> rolesOfClasses;
+  for (auto [value, role] : bounds)
+    if (auto entry = nodes.find({value, itself}); entry != nodes.end())
+      rolesOfClasses.try_emplace(classes[entry->second], role);
   DenseSet<unsigned> taken;
   for (auto [known, size] : fixed)
     taken.insert(classes[known]);
   for (const Rule &rule : rules)
     taken.insert(classes[rule.target]);
   for (bool shaped : {true, false})
-    for (auto [value, type, own] :
-         llvm::zip(function.getArguments(), types, arguments))
+    for (auto [type, own] : llvm::zip(types, arguments))
       for (unsigned size : own)
         if (shaped == isa<ShapedType>(type) &&
             taken.insert(classes[size]).second) {
           freeClasses.push_back(classes[size]);
-          freeRoles.push_back(shaped ? Role::Extent
-                                     : bounds.lookup_or(value, Role::Other));
+          freeRoles.push_back(
+              shaped ? Role::Extent
+                     : rolesOfClasses.lookup_or(classes[size], Role::Other));
         }
 }
 

@@ -4,6 +4,7 @@
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace explorer::check {
 
@@ -12,7 +13,8 @@ namespace explorer::check {
 /// That is only a guess: the run decides.
 class Sizes {
 public:
-  /// `types` are those of the values that the function is given.
+  /// `types` are those of the values that the function is given. Without a
+  /// function there are none.
   Sizes(mlir::FunctionOpInterface function, llvm::ArrayRef<mlir::Type> types);
 
   enum class Role : uint8_t { Extent, Lower, Upper, Step, Other };
@@ -30,6 +32,10 @@ private:
 
   void joinShapes(mlir::Value a, mlir::Value b);
   void relate(mlir::Operation *op);
+  /// Null unless this is the first call to a function with a body.
+  mlir::FunctionOpInterface calleeOf(mlir::Operation *op);
+  void relateCall(mlir::Operation *op, mlir::FunctionOpInterface callee);
+  bool mayCount(mlir::Value argument);
   void relateLoops(mlir::Operation *op, llvm::ArrayRef<mlir::AffineMap> maps);
   void relatePadding(mlir::Operation *op);
   void relateTiles(mlir::Operation *op, mlir::Value plain, mlir::Value tiled);
@@ -46,7 +52,9 @@ private:
   unsigned nodeCount = 0;
   std::vector<std::pair<unsigned, int64_t>> fixed;
   std::vector<Rule> rules;
-  llvm::DenseMap<mlir::Value, Role> bounds;
+  llvm::MapVector<mlir::Value, Role> bounds;
+  mlir::SymbolTableCollection symbols;
+  llvm::DenseMap<mlir::Operation *, mlir::Operation *> callers;
   std::vector<llvm::SmallVector<unsigned>> arguments;
   llvm::SmallVector<unsigned> freeClasses;
   llvm::SmallVector<Role> freeRoles;

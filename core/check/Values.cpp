@@ -9,7 +9,9 @@ using namespace mlir;
 namespace explorer::check {
 
 Type scalarOf(Type type) {
-  return getElementTypeOrSelf(getElementTypeOrSelf(type));
+  type = getElementTypeOrSelf(getElementTypeOrSelf(type));
+  auto complex = dyn_cast<ComplexType>(type);
+  return complex ? complex.getElementType() : type;
 }
 
 bool holdsNumbers(Type type) { return scalarOf(type).isIntOrIndexOrFloat(); }
@@ -40,6 +42,8 @@ Shape withLanes(ArrayRef<int64_t> sizes, Type type) {
     for (auto [size, scalable] :
          llvm::zip(vector.getShape(), vector.getScalableDims()))
       shape.push_back(scalable ? size * evaluate::vscale : size);
+  if (isa<ComplexType>(getElementTypeOrSelf(type)))
+    shape.push_back(2);
   return shape;
 }
 
@@ -112,6 +116,20 @@ std::string positionIn(const Datum &value, size_t nth) {
     nth /= size;
   }
   return indices.empty() ? "" : "[" + llvm::join(indices, ", ") + "]";
+}
+
+uint64_t bytesOf(const Datum &value) {
+  return value.isPacked() ? value.array.period() * value.array.stride()
+                          : value.size() * sizeof(Element);
+}
+
+int64_t primeAbove(int64_t number) {
+  for (int64_t divisor = 2, next = number + 1;; ++divisor) {
+    if (divisor * divisor > next)
+      return next;
+    if (next % divisor == 0)
+      std::tie(next, divisor) = std::pair(next + 1, 1);
+  }
 }
 
 } // namespace explorer::check

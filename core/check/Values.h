@@ -17,10 +17,11 @@ inline auto elementsOf(const Datum &value) {
                          [&](uint64_t nth) { return value[nth]; });
 }
 
-/// In one argument. Past this, it is not made.
+/// In a vector, or in a list that is spelled out.
 constexpr int64_t maxElements = int64_t{1} << 22;
 
-/// What is left without any tensor, memref or vector around it.
+/// What is left without any tensor, memref or vector around it. A complex
+/// number is a pair of such scalars.
 mlir::Type scalarOf(mlir::Type type);
 /// Whether it is a number, or a vector, tensor or memref of numbers.
 bool holdsNumbers(mlir::Type type);
@@ -29,7 +30,8 @@ double toDouble(const Element &element, mlir::FloatType type);
 
 /// The sizes of a ranked tensor or memref, dynamic ones too. Otherwise none.
 llvm::ArrayRef<int64_t> sizesOf(mlir::Type type);
-/// Those sizes, followed by those of the vector if it is or holds one.
+/// Those sizes, followed by those of the vector or complex number that it is or
+/// holds.
 Shape withLanes(llvm::ArrayRef<int64_t> sizes, mlir::Type type);
 /// The type as which a value of `type` with these sizes is held.
 mlir::Type heldAs(mlir::Type type, llvm::ArrayRef<int64_t> sizes);
@@ -45,10 +47,10 @@ std::string positionIn(const Datum &value, size_t nth);
 /// "random(7x5, 1)". docs/checking.md gives the forms.
 llvm::Expected<Datum> parseValue(llvm::StringRef text, mlir::Type type);
 
-/// The ways to fill a value from a seed.
-enum class Fill : uint8_t { Random, Positive, Bits, Extreme };
-/// The text that `parseValue` turns into such a value.
-std::string recipe(Fill fill, llvm::ArrayRef<int64_t> sizes, uint64_t seed);
+/// The memory that it takes.
+uint64_t bytesOf(const Datum &value);
+
+int64_t primeAbove(int64_t number);
 
 /// SplitMix64, as the standard distributions differ between libraries.
 class Random {

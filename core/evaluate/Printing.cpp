@@ -143,7 +143,7 @@ bool printNumber(Machine &machine, Cell cell, Type type) {
   return machine.print(
       {cell.undefined ? "undefined" : numberText(cell.bits, type),
        type,
-       {APInt(widthOf(type), cell.bits), !cell.undefined}});
+       {APInt(widthOf(type), cell.bits), !cell.undefined, cell.detail}});
 }
 
 bool callPrinter(Compiler &compiler, Operation *op, StringRef name,

@@ -82,14 +82,15 @@ Version Version::read(In in) {
 }
 
 void Moment::write(Out &out) const {
-  writeAll(out, kind, step, anchor, isVerified, isAlternatives, hasFailed);
+  writeAll(out, kind, step, anchor, isVerified, isAlternatives, hasFailed,
+           premise);
   out.text(handles);
 }
 
 Moment Moment::read(In in) {
   Moment moment;
   readAll(in, moment.kind, moment.step, moment.anchor, moment.isVerified,
-          moment.isAlternatives, moment.hasFailed);
+          moment.isAlternatives, moment.hasFailed, moment.premise);
   moment.handles = in.text();
   return moment;
 }

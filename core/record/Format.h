@@ -106,6 +106,17 @@ struct Version {
   static Version read(In in);
 };
 
+/// What a step is told to take for granted about the payload's inputs.
+enum class Premise : uint8_t {
+  None,
+  /// No dynamic size is above its vector size, or each is exactly that.
+  SizesFit,
+  SizesMatch,
+  /// A branch always goes one way.
+  Then,
+  Else,
+};
+
 /// The IR is at the latest version.
 struct Moment {
   enum class Kind : uint8_t { Input, Begin, End, Output };
@@ -119,6 +130,8 @@ struct Moment {
   bool isAlternatives = false;
   /// At the output: the pipeline has failed, so mlir-opt prints none.
   bool hasFailed = false;
+  /// At the beginning of a step.
+  Premise premise = Premise::None;
   /// A `HandleSummary`.
   llvm::StringRef handles;
 

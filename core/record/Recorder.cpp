@@ -106,6 +106,17 @@ void Recorder::opened(Operation *root) {
        true);
 }
 
+static Premise premiseOf(const Step &step) {
+  Operation *op = step.transform;
+  if (op && step.name() == "transform.scf.take_assumed_branch")
+    return op->hasAttr("take_else_branch") ? Premise::Else : Premise::Then;
+  if (!op || step.name() != "transform.structured.vectorize")
+    return Premise::None;
+  return op->hasAttr("assume_dynamic_dims_match_vec_sizes")
+             ? Premise::SizesMatch
+             : Premise::SizesFit;
+}
+
 void Recorder::began(const Step &step) {
   credit += creditPerStep;
   bool parentWorks = step.parent && !onlyRunsSteps(*step.parent);
@@ -121,6 +132,7 @@ void Recorder::began(const Step &step) {
         .anchor = step.anchor ? watch->serialOf(step.anchor) : 0,
         .isAlternatives =
             isa_and_present<transform::AlternativesOp>(step.transform),
+        .premise = premiseOf(step),
         .handles = handles.str()},
        !step.parent);
   running.push_back({std::move(scope), version.fingerprint});

@@ -24,6 +24,7 @@ Node check(const Trace &trace) {
                    llvm::json::Object{{"effort", 1},
                                       {"seed", 0},
                                       {"quick", false},
+                                      {"failure", nullptr},
                                       {"inputs", llvm::json::Array()}});
 }
 
@@ -36,7 +37,7 @@ constexpr const char *lowering =
     "--transform-interpreter --lower-affine --convert-scf-to-cf --convert-to-llvm";
 
 TEST(Check, FollowsAFunctionIntoTheLLVMDialect) {
-  Node verdict = check(Trace({fill, peel(""), lowering})).at(0);
+  Node verdict = check(Trace({fill, peel(""), lowering})).at(0)["latest"];
   EXPECT_EQ(verdict["verdict"].str(), "same") << verdict;
   EXPECT_THAT(verdict["steps"].each("inputs"),
               testing::Each(verdict["inputs"].str()));
@@ -47,7 +48,7 @@ TEST(Check, BlamesTheStepInEachChunk) {
                peel("{peel_front = true}"), lowering});
   Node verdicts = check(trace);
   for (size_t nth : {0, 1}) {
-    Node difference = verdicts.at(nth)["difference"];
+    Node difference = verdicts.at(nth)["latest"]["difference"];
     EXPECT_EQ(difference["step"].number(),
               trace.step("transform.loop.peel", nth)["id"].number());
     EXPECT_EQ(difference["fault"]["fault"].str(), "out-of-bounds");

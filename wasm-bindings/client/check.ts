@@ -1,10 +1,10 @@
-// Does the payload still compute the same? The core answers for each function.
+// Does the payload still compute the same? The core decides: see core/check/Verdict.h.
 import { askEach, EngineError } from "./ask.ts";
 import type { Engine } from "./engine.ts";
 import type { LaneName } from "./lane.ts";
 import { Log } from "./log/log.ts";
 import { PLAIN, type Run } from "./run.ts";
-import type { Difference, FunctionVerdict, Stop } from "./schemas/check.ts";
+import type { Conclusion, FunctionVerdict } from "./schemas/check.ts";
 
 export interface CheckInput {
   function: string;
@@ -24,48 +24,24 @@ export interface CheckOptions {
   lane?: LaneName;
 }
 
-export interface Check {
-  verdict: "same" | "differs" | "unknown";
-  /** The step to blame, if it differs. */
-  step: number | null;
-  /** The function that differs first, or that could not be checked. */
-  function: string | null;
-  /** Over all functions. */
-  inputs: number;
-  difference: Difference | null;
-  /** Why the verdict is unknown. */
-  reason: Stop | null;
+export interface Check extends Conclusion {
   functions: FunctionVerdict[];
 }
 
-function stop(kind: Stop["kind"], message: string): Stop {
-  return { kind, message, fault: null, op: null, place: null };
-}
-
+/** For when the core could not be asked. */
 export function notChecked(message: string): Check {
-  return conclude([], stop("run", message), () => 0);
-}
-
-function conclude(
-  functions: FunctionVerdict[],
-  failure: Stop | null,
-  endOf: (step: number) => number,
-): Check {
-  const inputs = functions.reduce((sum, item) => sum + item.inputs, 0);
-  const blank = { step: null, function: null, inputs, difference: null, reason: null, functions };
-  const [first] = functions
-    .flatMap(({ difference, function: name }) => (difference ? [{ difference, name }] : []))
-    .sort((a, b) => endOf(a.difference.step) - endOf(b.difference.step));
-  if (first) {
-    const { difference, name } = first;
-    return { verdict: "differs", ...blank, step: difference.step, function: name, difference };
-  }
-  if (failure) return { verdict: "unknown", ...blank, reason: failure };
-  const open = functions.find((item) => item.verdict === "unknown");
-  if (open)
-    return { verdict: "unknown", ...blank, function: open.function || null, reason: open.reason };
-  if (inputs > 0) return { verdict: "same", ...blank };
-  return { verdict: "unknown", ...blank, reason: stop("signature", "There is no function to run") };
+  return {
+    verdict: "unknown",
+    step: null,
+    function: null,
+    inputs: 0,
+    coverage: { changedOps: 0, opsRun: 0, sides: 0, sidesRun: 0, compared: 0 },
+    rounding: null,
+    difference: null,
+    reason: { kind: "run", message, fault: null, op: null, place: null },
+    from: null,
+    functions: [],
+  };
 }
 
 /**
@@ -83,26 +59,28 @@ export async function check(
   const { timeoutSeconds = effort * run.viewTimeoutSeconds } = options;
   const error = run.diagnostics.find(({ severity }) => severity === "error")?.message;
   if (run.outcome === "unavailable") return notChecked(run.diagnostics.at(-1)?.message ?? "");
-  let failure =
-    run.outcome === "ok"
-      ? null
-      : stop("run", `The run failed${error ? `: ${error.split("\n")[0]}` : ""}`);
+  const failure =
+    run.outcome === "ok" ? null : `The run failed${error ? `: ${error.split("\n")[0]}` : ""}`;
+  if (failure && run.steps.length === 0) return notChecked(failure);
   const functions: FunctionVerdict[] = [];
-  if (run.outcome === "ok" || run.steps.length > 0) {
-    const fields = { effort, seed, quick, inputs, printing: PLAIN };
-    try {
-      await askEach(
-        engine.lane(lane),
-        run.record.job({ command: "check", document: run.document, ...fields }),
-        { timeoutSeconds, signal, needsWhole: true },
-        (item) => functions.push(item),
-      );
-    } catch (thrown) {
-      if (!(thrown instanceof EngineError) || thrown.stopped) throw thrown;
-      if (thrown.unavailable && functions.length === 0) return notChecked(thrown.message);
-      failure ??= stop("run", `The check did not finish: ${thrown.message}`);
-    }
+  let found = notChecked("");
+  const fields = { effort, seed, quick, inputs, failure, printing: PLAIN };
+  try {
+    await askEach(
+      engine.lane(lane),
+      run.record.job({ command: "check", document: run.document, ...fields }),
+      { timeoutSeconds, signal, needsWhole: true },
+      ({ latest, conclusion }) => {
+        if (latest) functions.push(latest);
+        found = { ...conclusion, functions };
+      },
+    );
+  } catch (thrown) {
+    if (!(thrown instanceof EngineError) || thrown.stopped) throw thrown;
+    if (thrown.unavailable && functions.length === 0) return notChecked(thrown.message);
+    // Until its last answer the core says "differs" or "unknown", but cannot know this reason.
+    const { reason } = notChecked(failure ?? `The check did not finish: ${thrown.message}`);
+    if (!found.difference) found = { ...found, function: null, from: null, reason };
   }
-  // The versions of the IR are numbered as they come about.
-  return conclude(functions, failure, (step) => run.steps[step]?.after ?? Infinity);
+  return found;
 }

@@ -6,7 +6,15 @@ export * from "./analysis/steps.ts";
 export { Survey } from "./analysis/survey.ts";
 export { describeEnding, EngineError } from "./ask.ts";
 export { type Check, type CheckInput, type CheckOptions, check, notChecked } from "./check.ts";
-export { describeCheck, describeMismatch, describeStop, withDifference } from "./check-text.ts";
+export {
+  describeCheck,
+  describeCoverage,
+  describeGap,
+  describeMismatch,
+  describeRace,
+  describeStop,
+  withDifference,
+} from "./check-text.ts";
 export {
   DIALECT_FILE,
   type Document,

@@ -17,7 +17,8 @@ afterAll(() => engine.dispose());
 async function checked(parts, options = {}, timeoutSeconds = undefined) {
   const run = engine.run(makeDocument(parts), timeoutSeconds);
   const found = await check(engine, run, options);
-  for (const item of found.functions) v.parse(checkCommands.check.answer, item);
+  const { functions, ...conclusion } = found;
+  for (const latest of functions) v.parse(checkCommands.check.answer, { latest, conclusion });
   return { ...found, run, blamed: run.steps[found.step]?.name, text: describeCheck(found, run) };
 }
 

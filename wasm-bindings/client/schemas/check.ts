@@ -1,9 +1,12 @@
 // The answers of Run and Check. docs/checking.md says what they mean.
 import * as v from "valibot";
-import { count, flag, flattened, object, placeSchema, stepId, text } from "./common.ts";
+import { count, flag, flattened, number, object, placeSchema, stepId, text } from "./common.ts";
 import { subject } from "./views.ts";
 
-/** Why a function did not return, or could not be run. The client adds "run", the run's failure. */
+/**
+ * Why a function did not return, or was not checked. "evidence" means that it ran, but showed too
+ * little, and "run" that the run or the check itself failed.
+ */
 export const stopSchema = object({
   kind: v.picklist([
     "undefined",
@@ -12,6 +15,7 @@ export const stopSchema = object({
     "invalid",
     "signature",
     "arguments",
+    "evidence",
     "run",
   ]),
   message: text,
@@ -27,6 +31,15 @@ export type Stop = v.InferOutput<typeof stopSchema>;
 export const argumentsSchema = v.array(object({ type: text, text }));
 export type Arguments = v.InferOutput<typeof argumentsSchema>;
 
+/** Two accesses to one element, one of them a write, that nothing puts in an order. */
+export const raceSchema = object({
+  /** Such as "element [3, 4] of a memref<8x8xf32>". */
+  element: text,
+  /** Two. `who` is such as "iteration (0, 1)". */
+  accesses: v.array(object({ who: text, writes: flag, op: text, place: v.nullable(placeSchema) })),
+});
+export type Race = v.InferOutput<typeof raceSchema>;
+
 export const mismatchSchema = object({
   /** The first thing that differs, such as "result 0[2, 1]". */
   what: text,
@@ -39,8 +52,36 @@ export const mismatchSchema = object({
   whole: v.nullable(object({ expected: text, actual: text })),
   /** Set when the difference is undefined behaviour. */
   fault: v.nullable(stopSchema),
+  /** Set when the difference is a race that the original does not have. */
+  race: v.nullable(raceSchema),
 });
 export type Mismatch = v.InferOutput<typeof mismatchSchema>;
+
+/** The largest of some differences between floats that all go away in higher precision. */
+export const gapSchema = object({
+  what: text,
+  expected: text,
+  actual: text,
+  /** Their difference, over the largest magnitude in that output. Null unless both are finite. */
+  size: v.nullable(number),
+});
+export type Gap = v.InferOutput<typeof gapSchema>;
+
+/** `step` is the first after which the bits are not the original's. */
+export const roundingSchema = object({ ...flattened("gap", gapSchema), step: stepId });
+export type Rounding = v.InferOutput<typeof roundingSchema>;
+
+/** Of the ops that only the first IR or only the last has. Ops that can never run do not count. */
+export const coverageSchema = object({
+  changedOps: count,
+  opsRun: count,
+  /** Of their branches, selects, masks, minima and maxima. 0 where a run is too long to watch. */
+  sides: count,
+  sidesRun: count,
+  /** The defined numbers, calls and texts that were compared, over all inputs. */
+  compared: count,
+});
+export type Coverage = v.InferOutput<typeof coverageSchema>;
 
 export const differenceSchema = object({
   ...flattened("mismatch", mismatchSchema),
@@ -51,6 +92,8 @@ export const differenceSchema = object({
   suspects: v.array(stepId),
   /** False if a later step hides it. */
   lasts: flag,
+  /** What the step took for granted, if each input that differs breaks it. A whole sentence. */
+  promise: v.nullable(text),
 });
 export type Difference = v.InferOutput<typeof differenceSchema>;
 
@@ -63,8 +106,10 @@ export const functionVerdictSchema = object({
   /** The inputs on which the original is defined, and those on which it is not. */
   inputs: count,
   dropped: count,
-  /** It returns, writes and prints nothing that is defined, so there was little to compare. */
-  silent: flag,
+  coverage: coverageSchema,
+  /** If the input cannot be run: the step whose IR took its place. `reason` says why. */
+  from: v.nullable(stepId),
+  rounding: v.nullable(roundingSchema),
   /** The functions without a body that it calls, whose results were made up. */
   externals: v.array(text),
   /** Each step that changed it or what it uses, and on how many inputs it was then the same. */
@@ -73,6 +118,26 @@ export const functionVerdictSchema = object({
   difference: v.nullable(differenceSchema),
 });
 export type FunctionVerdict = v.InferOutput<typeof functionVerdictSchema>;
+
+/** The verdict on the whole run, were the check to end here. */
+export const conclusionSchema = object({
+  verdict: v.picklist(["same", "differs", "unknown"]),
+  /** The step to blame, if it differs. */
+  step: v.nullable(stepId),
+  /** The function that differs first, or that could not be checked. */
+  function: v.nullable(text),
+  /** Over all functions, as `coverage` is. */
+  inputs: count,
+  coverage: coverageSchema,
+  /** The largest. It is set only for "same". */
+  rounding: v.nullable(roundingSchema),
+  difference: v.nullable(differenceSchema),
+  /** Why the verdict is unknown. */
+  reason: v.nullable(stopSchema),
+  /** That function's `from`. */
+  from: v.nullable(stepId),
+});
+export type Conclusion = v.InferOutput<typeof conclusionSchema>;
 
 export const outputsSchema = v.array(object({ name: text, type: text, text }));
 
@@ -93,6 +158,10 @@ export const evaluationSchema = object({
   /** Whether it has changed since it first appeared, and was compared with that version. */
   compared: flag,
   mismatch: v.nullable(mismatchSchema),
+  /** Set if it differs from that version by rounding only. */
+  rounding: v.nullable(gapSchema),
+  /** The first race of this run, whether or not that version has one too. */
+  race: v.nullable(raceSchema),
 });
 export type Evaluation = v.InferOutput<typeof evaluationSchema>;
 
@@ -116,8 +185,11 @@ export const checkCommands = {
       /** Run the steps between the first and the last only to trace a difference. */
       quick: flag,
       inputs: v.array(object({ function: text, arguments: v.array(text) })),
+      /** Why the run is not whole, if it is not. */
+      failure: v.nullable(text),
     }),
-    answer: functionVerdictSchema,
+    /** One for each function, and a last one without. */
+    answer: object({ latest: v.nullable(functionVerdictSchema), conclusion: conclusionSchema }),
   },
   /** A function of the job's file "inspected.mlir". */
   evaluate: { request: object({ ...order }), answer: evaluationSchema },

@@ -13,7 +13,7 @@ const ORDER = ["differs", "unknown", "same", "unchanged"];
 
 /** What keeps a verdict from meaning all that it seems to. */
 function Caveats({ run, item }: { run: Run; item: FunctionVerdict }) {
-  const { verdict, dropped, silent, externals, steps, reason } = item;
+  const { verdict, dropped, externals, steps, reason } = item;
   const unrun = verdict === "differs" ? [] : steps.filter(({ inputs }) => inputs === 0);
   const stopped = unrun.find((step) => step.reason);
   return (
@@ -26,7 +26,6 @@ function Caveats({ run, item }: { run: Run; item: FunctionVerdict }) {
       {dropped > 0 && item.inputs > 0 && (
         <li>{plural(dropped, "more input")} dropped, on which the original is undefined.</li>
       )}
-      {silent && <li>It returns, writes and prints nothing that is defined.</li>}
       {externals.length > 0 && (
         <li>
           Calls to {externals.map((name) => `@${name}`).join(", ")} are compared by their arguments,
@@ -99,7 +98,7 @@ function Result({ run, check, step }: { run: Run; check: Check; step: TimelineSt
       {shown.difference && (
         <DifferenceView run={run} name={shown.function ?? ""} difference={shown.difference} />
       )}
-      {reason && !functions.some((item) => item.reason === reason) && (
+      {reason && !functions.some((item) => item.reason?.message === reason.message) && (
         <div className="function-verdict">
           <VerdictIcon kind="unknown" />
           <p>

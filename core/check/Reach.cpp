@@ -1,0 +1,206 @@
+#include "check/Reach.h"
+
+#include "check/Changes.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace explorer::check {
+namespace {
+
+using evaluate::Probe;
+
+constexpr unsigned bothSides = Probe::FalseOrLess | Probe::TrueOrGreater;
+
+enum class Decision : uint8_t { None, Branch, Select, Mask, Extreme, Compare };
+
+Value maskOf(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  if (!name.contains("mask") && !name.contains("transfer_") &&
+      !name.contains("gather") && !name.contains("scatter") &&
+      !name.contains("expandload") && !name.contains("compressstore"))
+    return {};
+  for (Value operand : llvm::reverse(op->getOperands()))
+    if (isa<VectorType>(operand.getType()) &&
+        scalarOf(operand.getType()).isInteger(1))
+      return operand;
+  return {};
+}
+
+Decision decisionOf(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace(),
+            name = op->getName().stripDialect();
+  name.consume_front("intr.");
+  if (name == "cond_br" || (dialect == "scf" && name == "if"))
+    return Decision::Branch;
+  if (maskOf(op))
+    return Decision::Mask;
+  if (dialect != "arith" && dialect != "llvm" && dialect != "index")
+    return Decision::None;
+  if (name == "select")
+    return Decision::Select;
+  if (op->getNumOperands() != 2 || name.contains("reduce"))
+    return Decision::None;
+  if (name.contains("cmp"))
+    return Decision::Compare;
+  return name.contains("min") || name.contains("max") ? Decision::Extreme
+                                                      : Decision::None;
+}
+
+bool comparesUnsigned(Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  // In all three dialects, the unsigned predicates are the last four of ten.
+  if (auto predicate = op->getAttrOfType<IntegerAttr>("predicate"))
+    return scalarOf(op->getOperand(0).getType()).isIntOrIndex() &&
+           predicate.getInt() >= 6;
+  return name.ends_with("ui") || name.ends_with("u") || name.contains("intr.u");
+}
+
+Stop notReached(Operation *op, const Twine &message) {
+  return {StopKind::Evidence, message.str(), evaluate::Fault::None,
+          op->getName().getStringRef().str(), op->getLoc()};
+}
+
+} // namespace
+
+Reach::Reach(Program &program, const Program &other, bool hasSizes)
+    : changed(changedOps(program.module(), other.module())), program(program),
+      dependence(program, hasSizes) {}
+
+void Reach::watch() {
+  DenseMap<Operation *, Probe> probes;
+  auto note = [&](Operation *op, Decision decision) {
+    if (decision == Decision::Compare || decision == Decision::Extreme)
+      probes[op] = {op->getOperand(0), op->getOperand(1), comparesUnsigned(op)};
+    else if (decision != Decision::None)
+      probes[op] = {decision == Decision::Mask ? maskOf(op)
+                                               : op->getOperand(0)};
+  };
+  for (Operation *op : changed)
+    note(op, decisionOf(op));
+  // An old comparison may guard new code.
+  program.module().walk([&](Operation *op) {
+    if (!changed.empty() && decisionOf(op) == Decision::Compare)
+      note(op, Decision::Compare);
+  });
+  program.watch(std::move(probes));
+}
+
+void Reach::add(const Behaviour &behaviour) {
+  ran.insert_range(behaviour.blocks);
+  for (const auto &[op, reading] : behaviour.readings)
+    seen[op] |= reading.sides;
+}
+
+bool Reach::hasRun(Block *block) const {
+  if (ran.contains(block))
+    return true;
+  Operation *parent = block->getParentOp();
+  if (program.hasCompiled(block) || !block->isEntryBlock() ||
+      isa<FunctionOpInterface>(parent))
+    return false;
+  return isa<ModuleOp>(parent) || hasRun(parent->getBlock());
+}
+
+Source Reach::guardOf(Block *block) {
+  Source found = Source::Nothing;
+  SetVector<Block *> open;
+  open.insert(block);
+  auto through = [&](Operation *op, function_ref<Source()> guard) {
+    if (hasRun(op->getBlock()))
+      found = std::max(found, guard());
+    else
+      open.insert(op->getBlock());
+  };
+  for (size_t nth = 0; nth < open.size() && found != Source::Data; ++nth) {
+    Block *at = open[nth];
+    Operation *parent = at->getParentOp();
+    for (Block *before : at->getPredecessors())
+      through(&before->back(), [&] {
+        return dependence.of(before->back().getOperands().take_front());
+      });
+    if (!at->isEntryBlock())
+      continue;
+    if (!isa<FunctionOpInterface>(parent))
+      through(parent, [&] { return dependence.ofGuard(parent); });
+    else
+      for (Operation *user : dependence.usersOf(parent))
+        through(user, [&] { return Source::Data; });
+  }
+  return found;
+}
+
+unsigned Reach::missingSides(Operation *op) const {
+  unsigned wanted =
+      bothSides | (decisionOf(op) == Decision::Compare ? Probe::Equal : 0);
+  return wanted & ~seen.lookup(op);
+}
+
+Source Reach::sourceOf(const Probe &probe) {
+  return std::max(dependence.of(probe.first),
+                  probe.second ? dependence.of(probe.second) : Source::Nothing);
+}
+
+std::optional<Stop> Reach::tally(protocol::Coverage &counts) {
+  std::optional<Stop> gap;
+  DenseMap<Block *, Source> guards;
+  for (Operation *op : changed) {
+    Block *block = op->getBlock();
+    if (!hasRun(block)) {
+      auto [guard, isNew] = guards.try_emplace(block);
+      if (isNew)
+        guard->second = guardOf(block);
+      if (guard->second == Source::Nothing)
+        continue;
+      ++counts.changedOps;
+      if (!gap)
+        gap = notReached(op, "No input reached some of the changed code");
+      continue;
+    }
+    ++counts.changedOps;
+    ++counts.opsRun;
+    const Probe *probe = program.probeOf(op);
+    Decision decision = decisionOf(op);
+    if (!probe || decision == Decision::Compare)
+      continue;
+    unsigned missing = missingSides(op);
+    Source source = missing ? sourceOf(*probe) : Source::Nothing;
+    unsigned taken = 2 - llvm::popcount(missing);
+    counts.sidesRun += taken;
+    counts.sides += source == Source::Nothing ? taken : 2;
+    // Lowered index arithmetic is full of sides that no size can take.
+    if (!gap && source == Source::Data && taken == 1 &&
+        decision != Decision::Extreme)
+      gap = notReached(op, "No input took one side of a changed choice");
+  }
+  return gap;
+}
+
+bool Reach::isSettled(Operation *comparison) const {
+  return missingSides(comparison) == 0;
+}
+
+std::vector<Operation *> Reach::openComparisons() {
+  protocol::Coverage counts;
+  bool hasGap = tally(counts).has_value();
+  DenseSet<Operation *> isChanged(changed.begin(), changed.end());
+  std::vector<std::pair<unsigned, Operation *>> ranked;
+  program.module().walk([&](Operation *op) {
+    const Probe *probe = program.probeOf(op);
+    if (!probe || !probe->second || !seen.lookup(op) || isSettled(op))
+      return;
+    Source source = sourceOf(*probe);
+    if (source == Source::Nothing ||
+        (!hasGap && (source == Source::Sizes || !isChanged.contains(op))))
+      return;
+    // A result that has been both true and false opens no new way.
+    bool onlyLacksEqual = missingSides(op) == Probe::Equal;
+    ranked.emplace_back((source == Source::Sizes ? 2 : 0) + onlyLacksEqual, op);
+  });
+  llvm::stable_sort(ranked, llvm::less_first());
+  return {llvm::make_second_range(ranked).begin(),
+          llvm::make_second_range(ranked).end()};
+}
+
+} // namespace explorer::check

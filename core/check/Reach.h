@@ -1,0 +1,43 @@
+#pragma once
+
+#include "check/Dependence.h"
+
+namespace explorer::check {
+
+/// How much of what changed in one program its runs have reached.
+class Reach {
+public:
+  /// `other` is the program that it is compared with.
+  Reach(Program &program, const Program &other, bool hasSizes);
+
+  /// Puts probes on the program's choices and comparisons. Runs that are
+  /// watched are slower.
+  void watch();
+  /// A run whose outputs were compared.
+  void add(const Behaviour &behaviour);
+
+  /// Adds to the counts, and gives the first changed code that might run and
+  /// has not, if there is any.
+  std::optional<Stop> tally(protocol::Coverage &counts);
+  /// Comparisons that ran, but not with every outcome, and that an input might
+  /// sway. Those most likely to reach more come first.
+  std::vector<mlir::Operation *> openComparisons();
+  bool isSettled(mlir::Operation *comparison) const;
+
+  const std::vector<mlir::Operation *> changed;
+
+private:
+  bool hasRun(mlir::Block *block) const;
+  /// What decides whether a block that has not run would.
+  Source guardOf(mlir::Block *block);
+  /// Of the sides that count for an op, those that have not been seen.
+  unsigned missingSides(mlir::Operation *op) const;
+  Source sourceOf(const evaluate::Probe &probe);
+
+  Program &program;
+  Dependence dependence;
+  llvm::DenseSet<mlir::Block *> ran;
+  llvm::DenseMap<mlir::Operation *, unsigned> seen;
+};
+
+} // namespace explorer::check
