@@ -1,7 +1,7 @@
 #include "evaluate/Accesses.h"
 #include "evaluate/Basis.h"
-#include "evaluate/Branches.h"
 #include "evaluate/Formula.h"
+#include "evaluate/Parallel.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IntegerSet.h"
@@ -132,13 +132,16 @@ void compileAffineParallel(Compiler &compiler, AffineParallelOp op) {
     for (const AffineRange &bound : bounds)
       if (!bound.read(machine, ranges.emplace_back()))
         return false;
-    return runParallel(machine, *body, ranges, [&] {
-      for (auto [combiner, sum, part] :
-           llvm::zip(combiners, results, body->results))
-        if (!combiner->apply(machine, sum.cells, sum.cells, part.cells))
-          return false;
-      return true;
-    });
+    return runParallel(
+        machine, *body, ranges,
+        [&] {
+          for (auto [combiner, sum, part] :
+               llvm::zip(combiners, results, body->results))
+            if (!combiner->apply(machine, sum.cells, sum.cells, part.cells))
+              return false;
+          return true;
+        },
+        results);
   });
 }
 

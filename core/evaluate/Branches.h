@@ -69,13 +69,4 @@ private:
   Moves enter, repeat;
 };
 
-/// Runs a parallel loop's iterations in row-major order, and watches for races.
-/// Each ends with `after`, which may add to the `results`. Concurrency explains
-/// `privateSince`.
-bool runParallel(Machine &machine, const Body &body,
-                 llvm::ArrayRef<Range> ranges,
-                 llvm::function_ref<bool()> after = {},
-                 llvm::ArrayRef<Register> results = {},
-                 uint32_t privateSince = Concurrency::never);
-
 } // namespace explorer::evaluate

@@ -7,6 +7,14 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
+/// Lowerings call these for ops that have a meaning, so nothing may stand in.
+bool isOfGpuRuntime(StringRef name) {
+  return llvm::any_of(
+      std::array{"mgpu", "__nv_", "__ocml_", "__ockl_", "vprintf",
+                 "__assertfail"},
+      [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
 class CallSite {
 public:
   CallSite(Compiler &compiler, Operation *op, ValueRange operands)
@@ -77,10 +85,15 @@ void callSymbol(Compiler &compiler, Operation *op, SymbolRefAttr name,
   if (!callee)
     return compiler.refuse("a call to " + textOf(name));
   if (callee.isExternal()) {
-    if (!callRuntime(compiler, op, callee.getName(), arguments))
-      callForeign(compiler, op, arguments,
-                  "a call to " + textOf(name) + ", which has no body,");
-    return;
+    StringRef plain = callee.getName();
+    // NVIDIA's library has the C library's math under a prefix.
+    plain.consume_front("__nv_");
+    if (callRuntime(compiler, op, plain, arguments))
+      return;
+    std::string what = "a call to " + textOf(name) + ", which has no body,";
+    if (isOfGpuRuntime(callee.getName()))
+      return compiler.refuse(what);
+    return callForeign(compiler, op, arguments, what);
   }
   for (unsigned at = 0; at < callee.getNumArguments(); ++at)
     if (callee.getArgAttr(at, "llvm.byval"))

@@ -1,6 +1,7 @@
 #include "evaluate/Compiler.h"
 
 #include "evaluate/Calls.h"
+#include "evaluate/Gpu.h"
 #include "evaluate/Parallel.h"
 #include "evaluate/View.h"
 
@@ -152,6 +153,8 @@ Body &Compiler::body(Region &region) {
   body.arguments = makeRegisters(region.getArgumentTypes());
   body.takesArguments = !stopped;
   alias(region.getArguments(), body.arguments);
+  if (!stopped)
+    emitKernelArguments(*this, region);
   auto leaving = llvm::find_if(region, [](Block &block) {
     return !block.empty() && isExit(&block.back());
   });

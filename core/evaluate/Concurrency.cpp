@@ -2,11 +2,11 @@
 
 namespace explorer::evaluate {
 
-Concurrency::Concurrency(Machine &machine, Namer namer, uint32_t privateSince)
+Concurrency::Concurrency(Machine &machine, Namer namer)
     : opened(machine.races.clock + 1), races(machine.races),
       outer(std::exchange(races.innermost, this)), namer(namer),
-      privateSince(privateSince), printedBefore(machine.outcome.printed.size()),
-      phase(opened), start(opened) {}
+      printedBefore(machine.outcome.printed.size()), phase(opened),
+      start(opened) {}
 
 Concurrency::~Concurrency() {
   races.innermost = outer;
@@ -19,9 +19,7 @@ bool Concurrency::turn(uint64_t next) {
   if (!settleClashes() || !races.tick())
     return false;
   races.machine.turnBegan = start = races.clock;
-  isInterleaved |= !turns.empty() && next <= member;
-  acquired = isInterleaved ? mostAcquired : 0;
-  member = next;
+  acquired = 0;
   if (!turns.empty() && turns.back().time + turns.back().count == start &&
       turns.back().member + turns.back().count == next)
     ++turns.back().count;
@@ -31,10 +29,11 @@ bool Concurrency::turn(uint64_t next) {
 }
 
 bool Concurrency::barrier() {
-  phase = races.clock + 1;
-  isInterleaved = false;
+  if (!settleClashes())
+    return false;
+  phase = start = races.clock + 1;
   turns.clear();
-  return settleClashes();
+  return true;
 }
 
 bool Concurrency::finish(llvm::ArrayRef<Register> results) {
@@ -71,16 +70,33 @@ uint64_t Concurrency::memberAt(uint32_t time) const {
 
 std::string Concurrency::nameAt(Stamp stamp) const {
   std::string name;
-  for (const Concurrency *at = this; at; at = at->outer)
-    if (at->namer)
-      name += (name.empty() ? "" : " of ") +
-              at->namer(at->memberAt(stamp.time), stamp.thread);
+  for (const Concurrency *at = this; at; at = at->outer) {
+    if (!at->namer)
+      continue;
+    name += (name.empty() ? "" : " of ") +
+            at->namer(at->memberAt(stamp.time), stamp.thread);
+    // Its members are shared among threads, whichever one runs them here.
+    if (at->privateSince != never)
+      break;
+  }
   return name;
+}
+
+void Concurrency::report(const Shadow &shadow, uint64_t offset, Stamp earlier,
+                         Stamp later, Access first, Access second) const {
+  auto party = [&](Stamp stamp, Access access) {
+    return Race::Party{races.ops[stamp.op].first, nameAt(stamp),
+                       access == Access::Write};
+  };
+  if (std::optional<Race> &race = races.machine.outcome.race; !race)
+    race = {party(earlier, first), party(later, second),
+            shadow.describe(offset)};
 }
 
 /// A write that left the bytes as they were does no harm.
 bool Concurrency::settleClashes() {
-  for (const auto &[shadow, offset, time, wasRead, replaced] : clashes) {
+  for (const auto &[shadow, offset, earlier, later, wasRead, replaced] :
+       clashes) {
     size_t count = replaced.size() / 2;
     Bytes bytes = shadow->storage->find(offset, count, Access::Write);
     if (!bytes)
@@ -91,11 +107,15 @@ bool Concurrency::settleClashes() {
       if (marks == bytes.marks[at] &&
           ((replaced[at] ^ bytes.data[at]) & ~marks) == 0)
         continue;
+      report(*shadow, offset + at, earlier, later, Access::Write,
+             Access::Write);
       hasChanged = true;
+      bytes.data[at] = 0;
       bytes.marks[at] = 0xff;
     }
     races.isTainted |=
-        hasChanged && (wasRead || shadow->wasReadSince(time, offset, count));
+        hasChanged &&
+        (wasRead || shadow->wasReadSince(later.time, offset, count));
   }
   clashes.clear();
   return true;

@@ -72,6 +72,8 @@ enum class Fault : uint8_t {
   InvalidOperand,
   FailedAssertion,
   Unreachable,
+  /// Only some of the threads come to an op that all of them must.
+  DivergentBarrier,
 };
 
 /// Such as "out-of-bounds".

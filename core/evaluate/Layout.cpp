@@ -2,6 +2,7 @@
 
 #include "evaluate/Meter.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
@@ -170,6 +171,8 @@ std::optional<Layout> Layouts::repeat(const Layout *element, uint64_t count) {
 std::optional<Layout> Layouts::compute(Type type) {
   if (auto memref = dyn_cast<BaseMemRefType>(type))
     return ofMemRef(memref);
+  if (isa<gpu::AsyncTokenType>(type))
+    return packed(64, 1);
   if (auto complex = dyn_cast<ComplexType>(type))
     return repeat(find(complex.getElementType()), 2);
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))

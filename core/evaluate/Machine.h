@@ -70,8 +70,6 @@ public:
   Coverage coverage;
   /// The innermost op that is running.
   mlir::Operation *running = nullptr;
-  /// Of the innermost omp.parallel.
-  int64_t teamSize = 1;
   /// The innermost that is running.
   Team *team = nullptr;
   /// The running thread is on its way out of its regions, to wait.

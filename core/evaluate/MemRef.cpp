@@ -2,7 +2,7 @@
 #include "evaluate/Accesses.h"
 #include "evaluate/Branches.h"
 #include "evaluate/Calls.h"
-#include "evaluate/View.h"
+#include "evaluate/Gpu.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -13,17 +13,11 @@ namespace {
 
 template <Memory::Kind Kind, typename Op>
 void compileAlloc(Compiler &compiler, Op op) {
-  MemRefType type = op.getType();
   if (!op.getSymbolOperands().empty())
     return compiler.refuse("an allocation with a dynamic layout");
-  compiler.emit([type, sizes = compiler.sizes(type, op.getDynamicSizes()),
-                 out = compiler.define(op)](Machine &machine) {
-    Sizes shape;
-    Descriptor memref;
-    return sizes.read(machine, shape) &&
-           memref.allocate(machine, type, shape, Kind) &&
-           memref.write(machine, out.cells, type);
-  });
+  compiler.define(op);
+  emitAllocation(compiler, op, op.getDynamicSizes(), Kind,
+                 isWorkgroupMemory(op.getType()));
 }
 
 void compileRealloc(Compiler &compiler, memref::ReallocOp op) {
@@ -121,6 +115,29 @@ bool requireElement(Machine &machine, const Cell *cells,
 
 } // namespace
 
+void emitAllocation(Compiler &compiler, Value buffer, ValueRange dynamicSizes,
+                    Memory::Kind kind, bool isForBlock) {
+  auto type = cast<MemRefType>(buffer.getType());
+  compiler.emit([=, sizes = compiler.sizes(type, dynamicSizes),
+                 out = compiler.use(buffer)](Machine &machine) {
+    Sizes shape;
+    Descriptor memref;
+    return sizes.read(machine, shape) &&
+           (isForBlock ? allocateForBlock(machine, buffer, shape, kind, memref)
+                       : memref.allocate(machine, type, shape, kind)) &&
+           memref.write(machine, out.cells, type);
+  });
+}
+
+void emitDealloc(Compiler &compiler, Value buffer) {
+  compiler.emit(
+      [in = compiler.use(buffer), type = buffer.getType()](Machine &machine) {
+        Descriptor memref;
+        return memref.read(machine, in.cells, type) &&
+               machine.memory.free(memref.allocated);
+      });
+}
+
 void emitElementAccess(Compiler &compiler, Access access, Value memref,
                        const Indices &indices, Register value) {
   compiler.emit([access, indices, value = value.cells,
@@ -163,12 +180,7 @@ void addMemRef(Handlers &handlers) {
   handlers.on<memref::AtomicRMWOp>(compileAtomic);
   handlers.on<memref::GenericAtomicRMWOp>(compileGenericAtomic);
   handlers.on<memref::DeallocOp>([](Compiler &compiler, memref::DeallocOp op) {
-    compiler.emit([in = compiler.use(op.getMemref()),
-                   type = op.getMemref().getType()](Machine &machine) {
-      Descriptor memref;
-      return memref.read(machine, in.cells, type) &&
-             machine.memory.free(memref.allocated);
-    });
+    emitDealloc(compiler, op.getMemref());
   });
   handlers.on<memref::LoadOp>([](Compiler &compiler, memref::LoadOp op) {
     emitElementAccess(compiler, Access::Read, op.getMemRef(),

@@ -34,6 +34,8 @@ llvm::StringRef nameOf(Fault fault) {
     return "failed-assertion";
   case Fault::Unreachable:
     return "unreachable";
+  case Fault::DivergentBarrier:
+    return "divergent-barrier";
   }
   llvm_unreachable("not a fault");
 }

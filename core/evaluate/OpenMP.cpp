@@ -1,6 +1,7 @@
-// A team's threads run one after the other. Where they would have to wait for
-// each other or share out work, the team has one thread, as OpenMP allows.
+// Any thread may be given any iteration of a loop. Here one thread is given
+// them all, and they are watched for races as if each had a thread of its own.
 #include "evaluate/Parallel.h"
+#include "evaluate/Team.h"
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,9 +12,9 @@ namespace explorer::evaluate {
 namespace {
 
 /// A region of a privatizer or a reduction, applied to some registers.
-struct Recipe {
-  Recipe(Compiler &compiler, Region &region, ArrayRef<Register> arguments,
-         ArrayRef<Register> results)
+struct Routine {
+  Routine(Compiler &compiler, Region &region, ArrayRef<Register> arguments,
+          ArrayRef<Register> results)
       : arm(compiler, region, results), enter(arguments, arm.body->arguments) {}
   bool run(Machine &machine) const {
     enter.run();
@@ -29,7 +30,7 @@ struct Variable {
   /// Null unless the variable is a pointer, for which room is then made.
   const Layout *layout = nullptr;
   Register original, own;
-  std::vector<Recipe> before, after;
+  std::vector<Routine> before, after;
   /// For a reduction, the two values that `after` combines into the first.
   Register total, part;
 };
@@ -63,11 +64,14 @@ public:
     size_t scoped = machine.memory.mark(Memory::Scoped),
            stack = machine.memory.mark(Memory::Stack);
     bool ok =
-        llvm::all_of(variables,
-                     [&](const Variable &v) { return begin(machine, v); }) &&
+        (machine.isResuming() ||
+         llvm::all_of(variables,
+                      [&](const Variable &v) { return begin(machine, v); })) &&
         machine.run(*body) && llvm::all_of(variables, [&](const Variable &v) {
           return end(machine, v);
         });
+    if (machine.isSuspending)
+      return false;
     machine.memory.unwind(Memory::Scoped, scoped);
     machine.memory.unwind(Memory::Stack, stack);
     return ok;
@@ -112,9 +116,9 @@ private:
     variables.push_back(std::move(variable));
   }
 
-  static bool runAll(Machine &machine, ArrayRef<Recipe> recipes) {
+  static bool runAll(Machine &machine, ArrayRef<Routine> recipes) {
     return llvm::all_of(
-        recipes, [&](const Recipe &recipe) { return recipe.run(machine); });
+        recipes, [&](const Routine &recipe) { return recipe.run(machine); });
   }
 
   static bool begin(Machine &machine, const Variable &variable) {
@@ -128,6 +132,8 @@ private:
     }
     if (!variable.total.cells)
       return runAll(machine, variable.before);
+    // The first value is only a model, and reading it races with nothing.
+    llvm::SaveAndRestore<Operation *> unwatched(machine.running, nullptr);
     return memory.load(*variable.original, *layout, variable.total.cells) &&
            runAll(machine, variable.before) &&
            memory.store(*variable.own, *layout, variable.part.cells);
@@ -158,45 +164,68 @@ Construct constructOf(Compiler &compiler, Op op) {
   return {compiler, op, op.getPrivateSymsAttr(), op.getReductionSymsAttr()};
 }
 
-/// For what was reached through a call, and so was not seen in its team.
-void requireOneThread(Compiler &compiler) {
-  compiler.emit([](Machine &machine) {
-    return machine.teamSize == 1 ||
-           machine.unsupported(
-               "this construct is not supported in a team of several threads");
-  });
+/// Null if the running thread is alone.
+Team *findOpenMPTeam(Machine &machine) {
+  Team *team = machine.team;
+  return team && team->kind == TeamKind::OpenMP && team->size() > 1 ? team
+                                                                    : nullptr;
+}
+
+/// Whether a construct's work falls to the running thread. Threads take such
+/// work in rotation, so that a barrier that is missing between two shows.
+bool takesWork(Machine &machine, bool isForFirst) {
+  Team *team = findOpenMPTeam(machine);
+  return !team ||
+         team->current->number ==
+             (isForFirst ? 0 : ++team->current->constructs % team->size());
+}
+
+void emitTeamBarrier(Compiler &compiler, Operation *) {
+  emitMeeting(compiler, {Meeting::OpenMPTeam});
 }
 
 void compileTeam(Compiler &compiler, omp::ParallelOp op) {
-  bool cooperates =
-      op.getRegion()
-          .walk([](Operation *inner) {
-            bool isConstruct =
-                isa_and_nonnull<omp::OpenMPDialect>(inner->getDialect()) &&
-                !isa<omp::TerminatorOp, omp::ParallelOp, omp::CriticalOp>(
-                    inner);
-            return isConstruct ? WalkResult::interrupt()
-                               : WalkResult::advance();
-          })
-          .wasInterrupted();
-  auto orOne = [&](Value value) {
-    return value ? compiler.use(value) : compiler.constant({1});
+  auto valueOr = [&](Value value, uint64_t otherwise) {
+    return value ? compiler.use(value) : compiler.constant({otherwise});
   };
-  compiler.emit([construct = constructOf(compiler, op),
-                 isParallel = orOne(op.getIfExpr()),
-                 threads = orOne(cooperates ? Value() : op.getNumThreads())](
-                    Machine &machine) {
+  RegisterCount first = countRegisters(compiler.function);
+  Construct construct = constructOf(compiler, op);
+  compiler.emit([construct = std::move(construct),
+                 registers = ThreadRegisters{&compiler.function, first,
+                                             countRegisters(compiler.function)},
+                 isParallel = valueOr(op.getIfExpr(), 1),
+                 threads = valueOr(op.getNumThreads(), 2)](Machine &machine) {
     if (!machine.require(*isParallel) || !machine.require(*threads))
       return false;
     int64_t count = isParallel->bits ? threads->index() : 1;
     if (count <= 0)
       return machine.fail(Fault::InvalidOperand,
                           "the number of threads is not positive");
-    llvm::SaveAndRestore inTeam(machine.teamSize, count);
-    for (int64_t thread = 0; thread < count; ++thread)
-      if (!construct.run(machine))
-        return false;
-    return true;
+    return Team(machine, TeamKind::OpenMP)
+        .run(
+            count, registers, [&](uint64_t) { return construct.run(machine); },
+            [](uint64_t number, unsigned) {
+              return "thread " + std::to_string(number);
+            });
+  });
+}
+
+void compileSingle(Compiler &compiler, Operation *op) {
+  if (op->getNumOperands() > 0)
+    return compiler.refuse("a clause of this " + op->getName().getStringRef());
+  compiler.emit([isForFirst = isa<omp::MasterOp>(op),
+                 body = &compiler.body(op->getRegion(0))](Machine &machine) {
+    return !takesWork(machine, isForFirst) || machine.run(*body);
+  });
+  if (auto single = dyn_cast<omp::SingleOp>(op); single && !single.getNowait())
+    emitTeamBarrier(compiler, op);
+}
+
+void compileCritical(Compiler &compiler, omp::CriticalOp op) {
+  compiler.emit([name = op.getNameAttr(),
+                 body = &compiler.body(op.getRegion())](Machine &machine) {
+    machine.races.lock(name);
+    return machine.run(*body) && machine.races.unlock(name);
   });
 }
 
@@ -204,10 +233,16 @@ void compileLoopNest(Compiler &compiler, omp::LoopNestOp op) {
   if (widthOf(op.getLoopSteps().front().getType()) > 64 ||
       !llvm::all_equal(op.getLoopSteps().getTypes()))
     return compiler.refuse("induction variables of these types");
-  compiler.emit([width = widthOf(op.getLoopSteps().front().getType()),
+  // Static schedules promise to share out two like loops alike.
+  auto wrapper = dyn_cast<omp::WsloopOp>(op->getParentOp());
+  bool isStatic =
+      wrapper && wrapper.getScheduleKind() == omp::ClauseScheduleKind::Static;
+  compiler.emit([isStatic, width = widthOf(op.getLoopSteps().front().getType()),
                  bounds = compiler.indices(op->getOperands()),
                  isInclusive = op.getLoopInclusive(),
                  body = &compiler.body(op.getRegion())](Machine &machine) {
+    if (!takesWork(machine, isStatic))
+      return true;
     Sizes values;
     if (!bounds.read(machine, values))
       return false;
@@ -220,7 +255,8 @@ void compileLoopNest(Compiler &compiler, omp::LoopNestOp op) {
         return machine.unsupported("a loop with these bounds is not supported");
       ranges.push_back({at(0), at(1) + isInclusive, at(2)});
     }
-    return runParallel(machine, *body, ranges, {}, {}, 0);
+    Team *team = findOpenMPTeam(machine);
+    return runParallel(machine, *body, ranges, {}, {}, team ? team->opened : 0);
   });
 }
 
@@ -229,27 +265,20 @@ void compileLoopNest(Compiler &compiler, omp::LoopNestOp op) {
 void addOpenMP(Handlers &handlers) {
   handlers.exits({"omp.terminator", "omp.yield"});
   handlers.ignore({"omp.flush"});
-  handlers.on({"omp.critical"}, emitRegion);
-  handlers.on({"omp.barrier"}, [](Compiler &compiler, Operation *) {
-    requireOneThread(compiler);
-  });
-  handlers.on({"omp.master", "omp.single"},
-              [](Compiler &compiler, Operation *op) {
-                if (op->getNumOperands() > 0)
-                  return compiler.refuse("a clause of this " +
-                                         op->getName().getStringRef());
-                requireOneThread(compiler);
-                emitRegion(compiler, op);
-              });
+  addOpenMPAtomics(handlers);
+  handlers.on({"omp.barrier"}, emitTeamBarrier);
+  handlers.on({"omp.master", "omp.single"}, compileSingle);
+  handlers.on<omp::CriticalOp>(compileCritical);
   handlers.on<omp::ParallelOp>(compileTeam);
   handlers.on<omp::LoopNestOp>(compileLoopNest);
   handlers.on<omp::WsloopOp>([](Compiler &compiler, omp::WsloopOp op) {
     if (!op.getLinearVars().empty())
       return compiler.refuse("a linear clause");
-    requireOneThread(compiler);
     compiler.emit([construct = constructOf(compiler, op)](Machine &machine) {
       return construct.run(machine);
     });
+    if (!op.getNowait())
+      emitTeamBarrier(compiler, op);
   });
 }
 

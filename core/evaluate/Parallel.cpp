@@ -1,7 +1,9 @@
 #include "evaluate/Parallel.h"
 
+#include "evaluate/Team.h"
 #include "evaluate/View.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/InterleavedRange.h"
 
@@ -61,8 +63,51 @@ private:
   Shadow *previous;
 };
 
+bool isMappedToThreads(scf::ForallOp op) {
+  return op.getMapping() &&
+         llvm::any_of(
+             *op.getMapping(),
+             llvm::IsaPred<gpu::GPUThreadMappingAttr, gpu::GPULaneMappingAttr,
+                           gpu::GPUWarpMappingAttr,
+                           gpu::GPUWarpgroupMappingAttr>);
+}
+
+/// Whether its iterations are threads that may wait for each other.
+bool formsTeam(scf::ForallOp op) {
+  auto visit = [](Operation *inner) {
+    return isa<CallOpInterface>(inner) ||
+                   llvm::is_contained({"gpu", "nvvm", "rocdl", "amdgpu"},
+                                      inner->getName().getDialectNamespace())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return isMappedToThreads(op) && op->walk(visit).wasInterrupted();
+}
+
+bool runAsTeam(Machine &machine, const Body &body, ArrayRef<Range> ranges,
+               const ThreadRegisters &registers, ArrayRef<Register> results) {
+  Iterations iterations;
+  return iterations.count(machine, ranges) &&
+         Team(machine, TeamKind::Forall)
+             .run(
+                 iterations.size(), registers,
+                 [&](uint64_t number) {
+                   iterations.enter(body, number);
+                   return machine.run(body);
+                 },
+                 [&](uint64_t number, unsigned) {
+                   return iterations.nameOf(number);
+                 },
+                 results);
+}
+
 void compileForall(Compiler &compiler, scf::ForallOp op) {
+  RegisterCount first = countRegisters(compiler.function);
+  // The first tensors are the shared outputs, which are no one thread's.
+  first.tensors += op.getNumResults();
   const Body *body = &compiler.body(op.getRegion());
+  ThreadRegisters registers{&compiler.function, first,
+                            countRegisters(compiler.function)};
   ArrayRef<Register> shared =
       ArrayRef(body->arguments).drop_front(op.getRank());
   if (!body->takesArguments)
@@ -72,14 +117,16 @@ void compileForall(Compiler &compiler, scf::ForallOp op) {
                 compiler.indices(op.getMixedStep())};
   compiler.move(compiler.take(op.getOutputs()), shared);
   compiler.alias(op.getResults(), shared);
-  compiler.emit([=, arguments = op.getRegionOutArgs()](Machine &machine) {
+  compiler.emit([=, isTeam = formsTeam(op),
+                 arguments = op.getRegionOutArgs()](Machine &machine) {
     SmallVector<std::unique_ptr<SharedOutput>, 2> outputs;
     for (auto [argument, place] : llvm::zip(arguments, shared))
       outputs.push_back(std::make_unique<SharedOutput>(machine.races, argument,
                                                        *place.tensor));
     SmallVector<Range, 3> ranges;
     return bounds.read(machine, ranges) &&
-           runParallel(machine, *body, ranges, {}, shared);
+           (isTeam ? runAsTeam(machine, *body, ranges, registers, shared)
+                   : runParallel(machine, *body, ranges, {}, shared));
   });
 }
 
@@ -128,7 +175,8 @@ bool runParallel(Machine &machine, const Body &body, ArrayRef<Range> ranges,
   auto name = [&](uint64_t number, unsigned) {
     return iterations.nameOf(number);
   };
-  Concurrency loop(machine, name, privateSince);
+  Concurrency loop(machine, name);
+  loop.privateSince = privateSince;
   for (uint64_t number = machine.resumedTurn(), end = iterations.size();
        number < end; ++number) {
     iterations.enter(body, number);

@@ -22,6 +22,15 @@ private:
   Sizes counts;
 };
 
+/// Runs a parallel loop's iterations in row-major order, and watches for races.
+/// Each ends with `after`, which may add to the `results`. Concurrency explains
+/// `privateSince`.
+bool runParallel(Machine &machine, const Body &body,
+                 llvm::ArrayRef<Range> ranges,
+                 llvm::function_ref<bool()> after = {},
+                 llvm::ArrayRef<Register> results = {},
+                 uint32_t privateSince = Concurrency::never);
+
 /// Before an op that reads or writes part of a shared output of an scf.forall,
 /// notes that access. It does nothing for any other op.
 void watchSharedOutputs(Compiler &compiler, mlir::Operation *op);

@@ -79,20 +79,15 @@ bool Races::identify() {
 
 Concurrency *Races::rivalAt(uint32_t time, uint32_t born) const {
   for (Concurrency *at = innermost; at && time < at->start; at = at->outer)
-    if (time >= at->phase) {
-      bool isOrdered = time <= at->acquired || born >= at->privateSince ||
-                       (at->isInterleaved && at->memberAt(time) == at->member);
-      return isOrdered ? nullptr : at;
-    }
+    if (time >= at->phase)
+      return time <= at->acquired || born >= at->privateSince ? nullptr : at;
   return nullptr;
 }
 
 /// It takes in the turns before that one too, which can only hide a race.
 void Races::acquire(uint32_t time) {
-  if (Concurrency *rival = rivalAt(time, 0)) {
+  if (Concurrency *rival = rivalAt(time, 0))
     rival->acquired = time;
-    rival->mostAcquired = std::max(rival->mostAcquired, time);
-  }
 }
 
 void Races::lock(Attribute name) { acquire(unlocked.lookup(name)); }
@@ -190,20 +185,19 @@ bool Races::findConflicts(const Touch &touch, Shadow::Plane plane) {
 bool Races::conflict(const Touch &touch, Concurrency &rival, Stamp earlier,
                      Shadow::Plane plane) {
   bool writes = touch.access == Access::Write, wasRead = plane == Shadow::Reads;
-  if (!machine.outcome.race)
-    machine.outcome.race =
-        Race{{ops[earlier.op].first, rival.nameAt(earlier), !wasRead},
-             {ops[op].first, rival.nameAt(now()), writes},
-             touch.shadow.describe(touch.offset)};
+  if (wasRead || !writes || !rival.allowsEqualWrites)
+    rival.report(touch.shadow, touch.offset, earlier, now(),
+                 wasRead ? Access::Read : Access::Write, touch.access);
   isTainted |= !writes;
   if (isTainted)
     return true;
   // So many are not worth keeping apart.
   constexpr size_t mostClashes = 1 << 16;
-  isTainted = rival.clashes.size() >= mostClashes;
+  isTainted = rival.clashes.size() >= mostClashes && machine.outcome.race;
   Bytes bytes =
       touch.shadow.storage->find(touch.offset, touch.count, Access::Read);
-  rival.clashes.push_back({&touch.shadow, touch.offset, clock, wasRead});
+  rival.clashes.push_back(
+      {&touch.shadow, touch.offset, earlier, now(), wasRead});
   for (const uint8_t *from : {bytes.data, bytes.marks})
     rival.clashes.back().replaced.append(from, from + touch.count);
   return machine.spend(8 + (touch.count / 4));

@@ -18,14 +18,13 @@ public:
   using Namer = llvm::function_ref<std::string(uint64_t, unsigned)>;
   static constexpr uint32_t never = UINT32_MAX;
 
-  /// Each member has its own copy of what was allocated from `privateSince` on.
-  explicit Concurrency(Machine &machine, Namer namer = {},
-                       uint32_t privateSince = never);
+  explicit Concurrency(Machine &machine, Namer namer = {});
   ~Concurrency();
   Concurrency(const Concurrency &) = delete;
   Concurrency &operator=(const Concurrency &) = delete;
 
-  /// A member begins, or goes on.
+  /// Between barriers, members take one turn each, in the order of their
+  /// numbers.
   bool turn(uint64_t next);
   /// Orders all that the members have done before all that they will do.
   bool barrier();
@@ -34,6 +33,10 @@ public:
 
   /// No member's turn is earlier.
   const uint32_t opened;
+  /// Each member has its own copy of what was allocated from this time on.
+  uint32_t privateSince = never;
+  /// Two writes of one value are no race, as among the lanes of a subgroup.
+  bool allowsEqualWrites = false;
 
 private:
   friend class Races;
@@ -48,7 +51,7 @@ private:
   struct Clash {
     Shadow *shadow;
     uint64_t offset;
-    uint32_t time;
+    Stamp earlier, later;
     bool wasRead;
     llvm::SmallVector<uint8_t, 16> replaced;
   };
@@ -56,21 +59,18 @@ private:
   uint64_t memberAt(uint32_t time) const;
   /// Such as "iteration (1) of iteration (0, 2)".
   std::string nameAt(Stamp stamp) const;
+  void report(const Shadow &shadow, uint64_t offset, Stamp earlier, Stamp later,
+              Access first, Access second) const;
   bool settleClashes();
 
   Races &races;
   Concurrency *const outer;
   const Namer namer;
-  const uint32_t privateSince;
   const size_t printedBefore;
   /// When the last barrier was, and when the present turn began.
   uint32_t phase, start;
-  /// Through atomics and locks, the present member has seen all up to this
-  /// time, and some member up to that one.
-  uint32_t acquired = 0, mostAcquired = 0;
-  uint64_t member = 0;
-  /// Some member has had a second turn since the barrier.
-  bool isInterleaved = false;
+  /// Through atomics and locks, the present member has seen all up to this.
+  uint32_t acquired = 0;
   llvm::SmallVector<Turns, 1> turns;
   std::vector<Clash> clashes;
 };

@@ -80,7 +80,6 @@ void compileIndexSwitch(Compiler &compiler, scf::IndexSwitchOp op) {
 } // namespace
 
 void addScf(Handlers &handlers) {
-  addParallelLoops(handlers);
   handlers.exits({"scf.yield", "scf.condition"});
   handlers.on({"scf.execute_region"}, emitRegion);
   handlers.on<scf::ForOp>(compileFor);

@@ -45,13 +45,13 @@ std::optional<SharedPart> findSharedPart(Compiler &compiler, Value value) {
 }
 
 /// A box of elements, which may reach past the end. With no corner, it is all.
-struct Window {
+struct ElementBox {
   Indices corner;
   Sizes sizes;
 };
 
 /// False if the op will fail, which is for the op itself to report.
-bool locate(const SharedPart &part, const Window &window, View &view) {
+bool locate(const SharedPart &part, const ElementBox &box, View &view) {
   Meter aside;
   view.sizes = part.tensor->shape;
   view.strides = stridesOf(view.sizes);
@@ -68,21 +68,21 @@ bool locate(const SharedPart &part, const Window &window, View &view) {
       }
   }
   Sizes corner;
-  if (!window.corner.read(aside, corner) ||
+  if (!box.corner.read(aside, corner) ||
       !requireIndex(aside, corner, view.sizes))
     return false;
   view.origin = view.offsetOf(corner);
-  for (auto [size, first, wanted] : llvm::zip(view.sizes, corner, window.sizes))
+  for (auto [size, first, wanted] : llvm::zip(view.sizes, corner, box.sizes))
     size = std::min(size - first, wanted);
   return true;
 }
 
 void emitTouch(Compiler &compiler, const SharedPart &part, Access access,
-               const Window &window = {}) {
+               const ElementBox &box = {}) {
   compiler.emit([=](Machine &machine) {
     Shadow *shadow = machine.races.sharedOutputs.lookup(part.argument);
     View view;
-    if (!shadow || !locate(part, window, view))
+    if (!shadow || !locate(part, box, view))
       return true;
     if (access == Access::Write) {
       if (!makeWritable(machine, *part.tensor))
@@ -95,33 +95,33 @@ void emitTouch(Compiler &compiler, const SharedPart &part, Access access,
 }
 
 /// What an op is sure to read of a tensor.
-std::optional<Window> findWindow(Compiler &compiler, OpOperand &operand) {
+std::optional<ElementBox> findBox(Compiler &compiler, OpOperand &operand) {
   Operation *op = operand.getOwner();
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     if (structured.payloadUsesValueFromOperand(&operand) &&
         structured.getMatchingIndexingMap(&operand).isProjectedPermutation())
-      return Window();
+      return ElementBox();
     return std::nullopt;
   }
   if (operand.getOperandNumber() != 0)
     return std::nullopt;
   if (isa<tensor::InsertSliceOp, tensor::ParallelInsertSliceOp, tensor::PadOp>(
           op))
-    return Window();
+    return ElementBox();
   if (auto extract = dyn_cast<tensor::ExtractOp>(op))
-    return Window{compiler.indices(extract.getIndices()),
-                  Sizes(extract.getIndices().size(), 1)};
+    return ElementBox{compiler.indices(extract.getIndices()),
+                      Sizes(extract.getIndices().size(), 1)};
   auto read = dyn_cast<vector::TransferReadOp>(op);
   if (!read || read.getMask() || compiler.mask)
     return std::nullopt;
-  Window window{compiler.indices(read.getIndices()),
-                Sizes(read.getIndices().size(), 1)};
+  ElementBox box{compiler.indices(read.getIndices()),
+                 Sizes(read.getIndices().size(), 1)};
   Sizes lanes = shapeOf(read.getVectorType());
   for (auto [result, size] :
        llvm::zip(read.getPermutationMap().getResults(), lanes))
     if (auto dim = dyn_cast<AffineDimExpr>(result))
-      window.sizes[dim.getPosition()] = size;
-  return window;
+      box.sizes[dim.getPosition()] = size;
+  return box;
 }
 
 } // namespace
@@ -132,8 +132,8 @@ void watchSharedOutputs(Compiler &compiler, Operation *op) {
   for (OpOperand &operand : op->getOpOperands())
     if (std::optional<SharedPart> part =
             findSharedPart(compiler, operand.get()))
-      if (std::optional<Window> window = findWindow(compiler, operand))
-        emitTouch(compiler, *part, Access::Read, *window);
+      if (std::optional<ElementBox> box = findBox(compiler, operand))
+        emitTouch(compiler, *part, Access::Read, *box);
   if (auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(op))
     if (std::optional<SharedPart> part =
             findSharedPart(compiler, insert.getDest())) {

@@ -78,9 +78,11 @@ Storage::~Storage() { dropRoom(); }
 
 bool Storage::spoil(uint64_t offset, uint64_t count) {
   Bytes bytes = find(offset, count, Access::Write);
-  if (bytes)
-    std::memset(bytes.marks, 0xff, count);
-  return bool(bytes);
+  if (!bytes)
+    return false;
+  std::memset(bytes.data, 0, count);
+  std::memset(bytes.marks, 0xff, count);
+  return true;
 }
 
 bool Storage::takeRoom() {

@@ -1,4 +1,5 @@
 // The vector ops that compute, and vector.mask.
+#include "evaluate/Accesses.h"
 #include "evaluate/Lanes.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -11,19 +12,7 @@ namespace explorer::evaluate {
 namespace {
 
 StringRef kernelOf(CombiningKind kind, Type type) {
-  bool isFloat = isa<FloatType>(getElementTypeOrSelf(type));
-  return llvm::StringSwitch<StringRef>(stringifyEnum(kind))
-      .Case("add", isFloat ? "fadd" : "add")
-      .Case("mul", isFloat ? "fmul" : "mul")
-      .Case("minsi", "smin")
-      .Case("minui", "umin")
-      .Case("maxsi", "smax")
-      .Case("maxui", "umax")
-      .Case("minnumf", "minnum")
-      .Case("maxnumf", "maxnum")
-      .Case("minimumf", "minimum")
-      .Case("maximumf", "maximum")
-      .Default(stringifyEnum(kind));
+  return kernelOfReduction(stringifyEnum(kind), type);
 }
 
 std::unique_ptr<Kernel> binaryKernel(Compiler &compiler, StringRef name,
@@ -285,6 +274,22 @@ void emitReduction(Compiler &compiler, StringRef kernel, Value result,
         out->undefined |= undefined;
         return machine.spend(in.size);
       });
+}
+
+StringRef kernelOfReduction(StringRef kind, Type type) {
+  bool isFloat = isa<FloatType>(getElementTypeOrSelf(type));
+  return llvm::StringSwitch<StringRef>(kind)
+      .Case("add", isFloat ? "fadd" : "add")
+      .Case("mul", isFloat ? "fmul" : "mul")
+      .Case("minsi", "smin")
+      .Case("minui", "umin")
+      .Case("maxsi", "smax")
+      .Case("maxui", "umax")
+      .Case("minnumf", "minnum")
+      .Case("maxnumf", "maxnum")
+      .Case("minimumf", "minimum")
+      .Case("maximumf", "maximum")
+      .Default(kind);
 }
 
 void addVectorReductions(Handlers &handlers) {
