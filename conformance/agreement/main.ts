@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { createNodeEngine } from "#client/node.ts";
 import { compare } from "./compare.ts";
+import { complexProgram } from "./complex.ts";
 import type { Program } from "./program.ts";
 import { randomProgram } from "./random.ts";
 import { tosaProgram } from "./tosa.ts";
@@ -11,6 +12,7 @@ import { CHANGED_BY_PASSES, upstreamPrograms } from "./upstream.ts";
 const KINDS: Record<string, [(seed: number) => Program, number]> = {
   core: [randomProgram, 300],
   tosa: [tosaProgram, 100],
+  complex: [complexProgram, 60],
 };
 
 const USAGE = `Usage: scripts/agreement [--quick] [--kind KIND] [--random COUNT] [--seed FIRST] [PART-OF-PATH...]

@@ -25,7 +25,7 @@ const LOWERING = [
 /** For programs that hand tensors to the runner's printers. */
 export const BUFFERIZATION = [
   "--convert-elementwise-to-linalg",
-  "--one-shot-bufferize=bufferize-function-boundaries",
+  "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops",
   "--convert-linalg-to-loops",
   "--convert-math-to-llvm",
   "--convert-math-to-libm",

@@ -8,7 +8,8 @@ export interface Tensor {
 }
 
 export const PRINTERS = ["F32", "I32"].map(
-  (kind) => `func.func private @printMemref${kind}(tensor<*x${kind.toLowerCase()}>)`,
+  (kind) =>
+    `func.func private @printMemref${kind}(tensor<*x${kind.toLowerCase()}> {bufferization.access = "read"})`,
 );
 
 export const typeOf = ({ shape, element }: Omit<Tensor, "name">): string =>

@@ -112,18 +112,17 @@ const pool: TosaPart = (tosa, writer) => {
 };
 
 const resize: TosaPart = (tosa, writer) => {
+  const element = writer.pick(["f32", "i8"]);
   const dims = range(2).map(() => {
     const [input, up, down] = [writer.between(2, 4), writer.between(1, 5), writer.between(1, 3)];
-    const offset = writer.between(-up, up - 1);
+    // The lowering for integers rounds a negative place toward zero, and not down.
+    const offset = writer.between(element === "f32" ? -up : 0, up - 1);
     const span = (input - 1) * up - offset;
     const steps = Math.floor((span + up - 1) / down);
     return { input, output: steps + 1, scale: [up, down], offset, border: steps * down - span };
   });
   const of = (key: keyof (typeof dims)[number]): number[] => dims.flatMap((dim) => dim[key]);
-  const [mode, element] = [
-    writer.pick(["BILINEAR", "NEAREST_NEIGHBOR"]),
-    writer.pick(["f32", "i8"]),
-  ];
+  const mode = writer.pick(["BILINEAR", "NEAREST_NEIGHBOR"]);
   const result = tosa.op(
     "resize",
     [tosa.data([2, ...of("input"), 2], element), of("scale"), of("offset"), of("border")],

@@ -13,6 +13,7 @@ const TO_LINALG = [
   "tosa-to-linalg",
   "tosa-to-arith{include-apply-rescale}",
   "tosa-to-tensor",
+  "cse",
 ];
 
 export function tosaProgram(seed: number): Program {

@@ -1,5 +1,6 @@
 // The arith, index and math dialects.
 #include "evaluate/Accesses.h"
+#include "evaluate/FloatCasts.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -8,6 +9,27 @@ using namespace mlir;
 
 namespace explorer::evaluate {
 namespace {
+
+void compileArithmetic(Compiler &compiler, Operation *op) {
+  if (op->getNumOperands() == 0 ||
+      isa<BaseMemRefType>(op->getOperand(0).getType()))
+    return compiler.refuse(op->getName().getStringRef());
+  if (emitRareFloatCast(compiler, op))
+    return;
+  auto [first, second] =
+      kernelsOfArith(op->getName().stripDialect()).split(' ');
+  for (auto [result, kernel] :
+       llvm::zip(op->getResults(), std::array{first, second}))
+    emitKernel(compiler, kernel, result, arithPromises(op));
+}
+
+void compare(Compiler &compiler, Operation *op, StringRef kind,
+             StringRef predicate) {
+  emitKernel(compiler, (kind + predicate).str(), op->getResult(0),
+             arithPromises(op));
+}
+
+} // namespace
 
 unsigned arithPromises(Operation *op) {
   unsigned promises = op->hasAttr("isExact") ? Exact : 0U;
@@ -26,30 +48,6 @@ unsigned arithPromises(Operation *op) {
     }
   return promises;
 }
-
-void compileArithmetic(Compiler &compiler, Operation *op) {
-  if (op->getNumOperands() == 0 ||
-      isa<BaseMemRefType>(op->getOperand(0).getType()))
-    return compiler.refuse(op->getName().getStringRef());
-  if (auto truncation = dyn_cast<arith::TruncFOp>(op);
-      truncation && truncation.getRoundingmode().value_or(
-                        arith::RoundingMode::to_nearest_even) !=
-                        arith::RoundingMode::to_nearest_even)
-    return compiler.refuse("this rounding mode");
-  auto [first, second] =
-      kernelsOfArith(op->getName().stripDialect()).split(' ');
-  for (auto [result, kernel] :
-       llvm::zip(op->getResults(), std::array{first, second}))
-    emitKernel(compiler, kernel, result, arithPromises(op));
-}
-
-void compare(Compiler &compiler, Operation *op, StringRef kind,
-             StringRef predicate) {
-  emitKernel(compiler, (kind + predicate).str(), op->getResult(0),
-             arithPromises(op));
-}
-
-} // namespace
 
 StringRef kernelsOfArith(StringRef name) {
   // clang-format off

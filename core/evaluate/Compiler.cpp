@@ -3,6 +3,7 @@
 #include "evaluate/Calls.h"
 #include "evaluate/Gpu.h"
 #include "evaluate/Parallel.h"
+#include "evaluate/Sparse.h"
 #include "evaluate/View.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -63,9 +64,9 @@ bool Compiler::covers(TypeRange types) {
   for (Type type : types) {
     auto tensor = dyn_cast<TensorType>(type);
     auto ranked = dyn_cast<RankedTensorType>(type);
-    const Layout *layout = machine.layouts.find(
-        tensor ? tensor.getElementType() : representationOf(type));
-    if (!layout || (ranked && ranked.getEncoding())) {
+    const Layout *layout =
+        machine.layouts.find(tensor ? tensor.getElementType() : type);
+    if (!layout || (ranked && !coversEncoding(ranked))) {
       refuse("the type " + textOf(type));
       return false;
     }
@@ -101,8 +102,10 @@ void Compiler::compile(Operation *op) {
   };
   watchSharedOutputs(*this, op);
   if (needsLifting(op))
-    return lift(handle);
-  handle();
+    lift(handle);
+  else
+    handle();
+  allowSkippedZeros(*this, op);
 }
 
 void Compiler::compile(Block &block, Body &body) {

@@ -6,9 +6,6 @@
 
 namespace explorer::evaluate {
 
-/// A !tosa.shape is held as a vector of its sizes. Other types are themselves.
-mlir::Type representationOf(mlir::Type type);
-
 /// Turns regions into code. The handler of each op calls on it, once all the
 /// op's types are known to be covered.
 class Compiler {
@@ -39,7 +36,7 @@ public:
   Register constant(Cell cell);
 
   const Layout &layoutOf(mlir::Type type) {
-    return *machine.layouts.find(representationOf(type));
+    return *machine.layouts.find(type);
   }
   /// Of the elements of a vector, tensor or memref.
   const Layout &elementOf(mlir::Value shaped) {
@@ -143,7 +140,9 @@ private:
 void addAffine(Handlers &handlers);
 void addArith(Handlers &handlers);
 void addBufferization(Handlers &handlers);
+void addComplex(Handlers &handlers);
 void addControlFlow(Handlers &handlers);
+void addDma(Handlers &handlers);
 void addGpu(Handlers &handlers);
 void addLinalg(Handlers &handlers);
 void addLlvm(Handlers &handlers);
@@ -155,12 +154,15 @@ void addOpenMPAtomics(Handlers &handlers);
 void addParallelLoops(Handlers &handlers);
 void addRelayout(Handlers &handlers);
 void addScf(Handlers &handlers);
+void addSparse(Handlers &handlers);
 void addTensor(Handlers &handlers);
+void addTensorGathers(Handlers &handlers);
 void addTosa(Handlers &handlers);
 void addTransfers(Handlers &handlers);
 void addVectorAccesses(Handlers &handlers);
 void addVectorReductions(Handlers &handlers);
 void addVectorShuffles(Handlers &handlers);
+void addWinograd(Handlers &handlers);
 
 template <typename T>
 std::string textOf(const T &printable) {

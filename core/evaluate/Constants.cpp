@@ -10,16 +10,29 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
-/// The type of the scalars in a vector or in arrays.
+/// The type of the scalars in a vector, in arrays or in complex numbers, which
+/// are lowered to structs.
 Type innermostOf(Type type) {
   while (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
     type = array.getElementType();
-  return getElementTypeOrSelf(type);
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type);
+      record && record.getBody().size() == 2 &&
+      llvm::all_equal(record.getBody()))
+    return record.getBody().front();
+  return partOf(getElementTypeOrSelf(type));
 }
 
 /// Gives `put` the `count` scalars of a constant, if it is covered.
 bool readConstant(Machine &machine, Attribute value, Type type, uint64_t count,
                   function_ref<void(Cell)> put) {
+  if (auto members = dyn_cast<ArrayAttr>(value))
+    return members.size() == count &&
+           llvm::all_of(members, [&](Attribute member) {
+             return readConstant(machine, member, innermostOf(type), 1, put);
+           });
+  auto elements = dyn_cast<ElementsAttr>(value);
+  uint64_t parts =
+      elements && isa<ComplexType>(elements.getElementType()) ? 2 : 1;
   unsigned width = widthOf(innermostOf(type));
   if (width == 0)
     return false;
@@ -49,18 +62,30 @@ bool readConstant(Machine &machine, Attribute value, Type type, uint64_t count,
       places[at / strides.size()] +=
           times(index.getZExtValue(), strides[at % strides.size()]);
     llvm::DenseMap<uint64_t, Cell> listed;
-    const auto *place = places.begin();
-    if (static_cast<uint64_t>(sparse.size()) != count ||
-        !readConstant(machine, sparse.getValues(), type, places.size(),
-                      [&](Cell cell) { listed.try_emplace(*place++, cell); }))
+    uint64_t nth = 0;
+    auto list = [&](Cell cell) {
+      listed.try_emplace((places[nth / parts] * parts) + (nth % parts), cell);
+      ++nth;
+    };
+    if (sparse.size() * parts != count ||
+        !readConstant(machine, sparse.getValues(), type, places.size() * parts,
+                      list))
       return false;
     for (uint64_t at = 0; at < count; ++at)
       put(listed.lookup(at));
     return true;
   }
   auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
-  if (dense && !dense.getElementType().isIntOrIndexOrFloat())
-    return false;
+  if (dense && parts == 2) {
+    if (!dense.isSplat() && dense.size() * parts != count)
+      return false;
+    auto numbers = dense.getValues<Attribute>();
+    for (uint64_t at = 0; at < count / parts; ++at)
+      if (!readConstant(machine, numbers[dense.isSplat() ? 0 : at], type, parts,
+                        put))
+        return false;
+    return true;
+  }
   if (dense && dense.isSplat())
     value = dense.getSplatValue<Attribute>();
 

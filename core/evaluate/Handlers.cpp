@@ -19,13 +19,31 @@ void Handlers::ignore(std::initializer_list<StringRef> names) {
 const Handlers::Entry *Handlers::find(Operation *op) {
   static const Handlers all = [] {
     Handlers handlers;
-    for (auto add : {addAffine,           addArith,         addBufferization,
-                     addControlFlow,      addGpu,           addParallelLoops,
-                     addLinalg,           addLlvm,          addLlvmIntrinsics,
-                     addMemRef,           addMemRefViews,   addTransfers,
-                     addOpenMP,           addRelayout,      addScf,
-                     addTensor,           addTosa,          addVectorAccesses,
-                     addVectorReductions, addVectorShuffles})
+    for (auto add : {addAffine,
+                     addArith,
+                     addBufferization,
+                     addComplex,
+                     addControlFlow,
+                     addDma,
+                     addGpu,
+                     addParallelLoops,
+                     addLinalg,
+                     addLlvm,
+                     addLlvmIntrinsics,
+                     addMemRef,
+                     addMemRefViews,
+                     addTransfers,
+                     addOpenMP,
+                     addRelayout,
+                     addScf,
+                     addSparse,
+                     addTensor,
+                     addTensorGathers,
+                     addTosa,
+                     addVectorAccesses,
+                     addVectorReductions,
+                     addVectorShuffles,
+                     addWinograd})
       add(handlers);
     return handlers;
   }();

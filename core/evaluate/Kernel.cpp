@@ -128,7 +128,8 @@ void emitSelect(Compiler &compiler, Operation *op) {
 
 void emitBitcast(Compiler &compiler, Operation *op) {
   Value source = op->getOperand(0), result = op->getResult(0);
-  unsigned from = widthOf(source.getType()), to = widthOf(result.getType());
+  unsigned from = widthOf(partOf(source.getType())),
+           to = widthOf(partOf(result.getType()));
   Register in = compiler.use(source);
   if (from == 0 || to == 0 || isa<BaseMemRefType>(source.getType()))
     return compiler.refuse("a bitcast of " + textOf(source.getType()));

@@ -58,6 +58,15 @@ Kernel *makeIntegerKernel(llvm::StringRef name, unsigned widest);
 Kernel *makeFloatKernel(llvm::StringRef name, mlir::Type first, mlir::Type last,
                         mlir::Type result);
 
+/// Those of an op's overflow and fast-math flags.
+unsigned arithPromises(mlir::Operation *op);
+
+/// Of a complex number. Any other type is its own.
+inline mlir::Type partOf(mlir::Type type) {
+  auto complex = llvm::dyn_cast<mlir::ComplexType>(type);
+  return complex ? complex.getElementType() : type;
+}
+
 /// Computes `result` from the operands of its op.
 void emitKernel(Compiler &compiler, llvm::StringRef name, mlir::Value result,
                 unsigned promises = 0);

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -173,6 +174,9 @@ std::optional<Layout> Layouts::compute(Type type) {
     return ofMemRef(memref);
   if (isa<gpu::AsyncTokenType>(type))
     return packed(64, 1);
+  if (auto shape = dyn_cast<tosa::shapeType>(type))
+    return repeat(find(IntegerType::get(type.getContext(), 64)),
+                  shape.getRank());
   if (auto complex = dyn_cast<ComplexType>(type))
     return repeat(find(complex.getElementType()), 2);
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))

@@ -43,10 +43,15 @@ bool printString(Machine &machine, Cell pointer, StringRef ending) {
 bool printElements(Machine &machine, const View &view, Type type, size_t dim,
                    uint64_t offset) {
   size_t rank = view.sizes.size();
-  Cell cell;
+  std::array<Cell, 2> cells;
+  if (dim == rank && isa<ComplexType>(type))
+    return view.load(machine, offset, cells.data()) && machine.print({"("}) &&
+           printNumber(machine, cells[0], partOf(type)) &&
+           machine.print({","}) &&
+           printNumber(machine, cells[1], partOf(type)) && machine.print({")"});
   if (dim == rank)
-    return view.load(machine, offset, &cell) &&
-           printNumber(machine, cell, type);
+    return view.load(machine, offset, cells.data()) &&
+           printNumber(machine, cells[0], type);
   std::string separator =
       (dim + 1 < rank ? ", \n" : ", ") + std::string(dim + 1, ' ');
   if (!machine.print({"["}))
@@ -93,6 +98,8 @@ Type printedType(StringRef name, MLIRContext *context) {
       .Case("BF16", types.getBF16Type())
       .Case("F32", types.getF32Type())
       .Case("F64", types.getF64Type())
+      .Case("C32", ComplexType::get(types.getF32Type()))
+      .Case("C64", ComplexType::get(types.getF64Type()))
       .Default({});
 }
 
@@ -177,7 +184,8 @@ bool callPrinter(Compiler &compiler, Operation *op, StringRef name,
     return true;
   }
   Type type = printedType(name, op->getContext());
-  if (!type || widthOf(type) != widthOf(arguments[0].getType()))
+  if (!type || !canPrint(type) ||
+      widthOf(type) != widthOf(arguments[0].getType()))
     return false;
   compiler.emit(
       [=](Machine &machine) { return printNumber(machine, *in, type); });

@@ -60,8 +60,8 @@ Term Recipe::select(Term condition, Term yes, Term no) {
   add([=](Machine &, size_t count) {
     for (size_t lane = 0; lane < count; ++lane) {
       Cell choice = condition.cells[lane];
-      result.cells[lane] = (choice.bits ? yes : no).cells[lane];
-      result.cells[lane].undefined |= choice.undefined;
+      result.cells[lane] =
+          choice.undefined ? poison : (choice.bits ? yes : no).cells[lane];
     }
     return true;
   });
@@ -105,15 +105,14 @@ Term Recipe::compute(Type type, ArrayRef<Term> operands, OnIntegers function) {
        mask = llvm::maxUIntN(widthOf(type))](Machine &machine, size_t count) {
     Sizes values(inputs.size());
     for (size_t lane = 0; lane < count; ++lane) {
-      Cell cell;
+      bool isDefined = true;
       for (auto [input, value] : llvm::zip(inputs, values)) {
         value = llvm::SignExtend64(input.first[lane].bits, input.second);
-        cell.undefined |= input.first[lane].undefined;
+        isDefined &= !input.first[lane].undefined;
       }
-      std::optional<int64_t> answer = function(values);
-      cell.bits = answer.value_or(0) & mask;
-      cell.undefined |= answer ? 0 : poison.undefined;
-      out[lane] = cell;
+      std::optional<int64_t> answer =
+          isDefined ? function(values) : std::nullopt;
+      out[lane] = answer ? Cell{*answer & mask} : poison;
     }
     return machine.spend(count * inputs.size());
   });

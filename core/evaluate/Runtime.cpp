@@ -1,6 +1,7 @@
 // The functions of the C library and of MLIR's runner libraries to which
 // upstream's lowerings make calls.
 #include "evaluate/Calls.h"
+#include "evaluate/Complex.h"
 #include "evaluate/Kernel.h"
 #include "evaluate/View.h"
 
@@ -91,7 +92,8 @@ bool callRuntime(Compiler &compiler, Operation *op, StringRef name,
     });
   } else {
     return callPrinter(compiler, op, name, arguments) ||
-           callMath(compiler, op, name, arguments);
+           callMath(compiler, op, name, arguments) ||
+           callComplex(compiler, op, name, arguments);
   }
   return true;
 }

@@ -1,5 +1,5 @@
 // What the tensor and memref dialects ask alike about shapes.
-#include "evaluate/View.h"
+#include "evaluate/Sparse.h"
 
 using namespace mlir;
 
@@ -31,6 +31,12 @@ Tensor *emitEmpty(Compiler &compiler, Value result, ValueRange dynamicSizes) {
     return sizes.read(machine, shape) &&
            makeTensor(machine, shape, *element, *out);
   });
+  if (isSparse(result.getType()))
+    compiler.emit(
+        [out, element = &compiler.elementOf(result)](Machine &machine) {
+          return View(*out, *element)
+              .fill(machine, std::vector<Cell>(element->cells).data());
+        });
   return out;
 }
 

@@ -139,8 +139,7 @@ void compileTable(Compiler &compiler, tosa::TableOp op) {
       for (size_t lane = 0; lane < count; ++lane) {
         Cell in = value.cells[lane];
         int64_t at = llvm::SignExtend64(in.bits, width) >> fractionBits;
-        entry.cells[lane] = (*table)[first + at];
-        entry.cells[lane].undefined |= in.undefined;
+        entry.cells[lane] = in.undefined ? poison : (*table)[first + at];
       }
       return true;
     });

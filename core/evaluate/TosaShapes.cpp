@@ -43,14 +43,6 @@ void compileSliceShape(Compiler &compiler, tosa::SliceShapeOp op) {
 
 } // namespace
 
-Type representationOf(Type type) {
-  auto shape = dyn_cast<tosa::shapeType>(type);
-  if (!shape)
-    return type;
-  return VectorType::get(std::max(shape.getRank(), 1),
-                         IndexType::get(type.getContext()));
-}
-
 // Names an expression in the sizes `a` and `b`, and what it requires of them.
 #define SIZES(name, requirement, ...)                                          \
   handlers.on({"tosa." name "_shape"}, [](Compiler &compiler, Operation *op) { \
@@ -77,8 +69,7 @@ void addTosaShapes(Handlers &handlers) {
   SIZES("log2_floor", a > 0, llvm::Log2_64(a));
   handlers.on<tosa::ConstShapeOp>(
       [](Compiler &compiler, tosa::ConstShapeOp op) {
-        compiler.alias(op, compiler.temporary(op.getValues().size()));
-        for (auto [cell, size] : llvm::zip(compiler.use(op), op.getValues()))
+        for (auto [cell, size] : llvm::zip(compiler.define(op), op.getValues()))
           cell = cellOf(size.getSExtValue());
       });
   handlers.on<tosa::SliceShapeOp>(compileSliceShape);
