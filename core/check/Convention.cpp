@@ -1,4 +1,5 @@
 #include "check/Convention.h"
+#include "check/IndexWidth.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -20,6 +21,8 @@ Convention::Convention(FunctionOpInterface original)
       results(original.getResultTypes()) {
   for (unsigned index = 0; index < results.size(); ++index)
     sources.push_back({false, index});
+  loweredIndexWidth =
+      std::make_shared<unsigned>(loweredIndexWidthIn(original, *this));
 }
 
 /// The parameter that is returned as this result, if one is.
@@ -43,6 +46,8 @@ static BlockArgument parameterBehind(FunctionOpInterface function,
 }
 
 void Convention::follow(FunctionOpInterface before, FunctionOpInterface after) {
+  *loweredIndexWidth =
+      std::max(*loweredIndexWidth, loweredIndexWidthIn(after, *this));
   if (isLost || isLowered(after))
     return;
   // A result that is gone has become a new parameter, or was an old one.

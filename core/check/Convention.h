@@ -28,6 +28,10 @@ struct Convention {
   llvm::SmallVector<Source> sources;
   /// A step changed the signature in some other way.
   bool isLost = false;
+  /// The widest integer to which any version of the function lowers its
+  /// indices, or 0. A lowering to 32 bits says what the target is, and so holds
+  /// for the versions before it too, which share this.
+  std::shared_ptr<unsigned> loweredIndexWidth;
 };
 
 /// Whether it is a function or a call of the LLVM dialect.

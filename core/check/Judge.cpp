@@ -195,14 +195,18 @@ Finding judge(Program &original, Program &later, const Trial &trial,
                                        .expected = "defined",
                                        .actual = "a race",
                                        .race = seen.race}};
-  // Of the ways that it might have taken, the original has shown only one.
-  Finding::Kind unlike =
-      trial.expected.isOneOfMany ? Finding::Moot : Finding::Differs;
+  // Of the ways that it might have taken, the original has shown only one. But
+  // no choice of a frozen value makes that value undefined.
+  auto unlike = [&](bool usesUndefined) {
+    return trial.expected.isOneOfMany && !usesUndefined ? Finding::Moot
+                                                        : Finding::Differs;
+  };
   if (seen.stop)
-    return {unlike, Mismatch{.what = "its behaviour",
-                             .expected = "defined",
-                             .actual = "undefined",
-                             .fault = seen.stop}};
+    return {unlike(seen.stop->fault == evaluate::Fault::UndefinedValue),
+            Mismatch{.what = "its behaviour",
+                     .expected = "defined",
+                     .actual = "undefined",
+                     .fault = seen.stop}};
 
   Comparison plain(trial.expected, seen, original.isUnordered());
   Finding finding;
@@ -216,7 +220,7 @@ Finding judge(Program &original, Program &later, const Trial &trial,
   if (!finding.mismatch && plain.misfit && (!hasFloats || open()))
     finding.mismatch = plain.misfit;
   if (finding.mismatch)
-    finding.kind = unlike;
+    finding.kind = unlike(finding.mismatch->actual == "undefined");
   else if (isOpen.value_or(true))
     finding.kind = finding.gap ? Finding::Rounding : Finding::Same;
   return finding;

@@ -39,6 +39,14 @@ static bool hasUnorderedEffect(ModuleOp module) {
   return module.walk(visit).wasInterrupted();
 }
 
+static bool lowersIndicesTo32(const Version &version) {
+  unsigned widest = 0;
+  for (const Copy *copy : version.members)
+    if (copy->convention)
+      widest = std::max(widest, *copy->convention->loweredIndexWidth);
+  return widest == 32;
+}
+
 Program::Program(const Version &version, const Program *original)
     : source(version), first(original ? *original : *this) {
   assemble();
@@ -250,6 +258,7 @@ Behaviour Program::run(ArrayRef<Datum> input, uint64_t steps,
   Behaviour seen{stop};
   if (stop)
     return seen;
+  evaluator->setTarget(*ir, lowersIndicesTo32(first.source));
   evaluator->setBudget({steps, mostBytes});
   evaluator->setPrecise(isPrecise);
   evaluator->setForeign([&](Operation *op, auto operands, auto results) {

@@ -71,6 +71,8 @@ void emitRegion(Compiler &compiler, Operation *op) {
 
 std::optional<uint64_t> countIterations(Meter &meter, Range range,
                                         unsigned width, bool isUnsigned) {
+  if (width == ofIndex)
+    width = meter.indexWidth;
   // Adding this makes signed numbers compare as unsigned ones do.
   uint64_t bias = isUnsigned ? 0 : uint64_t{1} << (width - 1);
   uint64_t greatest = llvm::maxUIntN(width);
@@ -104,7 +106,8 @@ bool Loop::run(Machine &machine, Range range, unsigned width,
       countIterations(machine, range, width, isUnsigned);
   if (!count)
     return false;
-  uint64_t turn = machine.resumedTurn(), mask = llvm::maxUIntN(width);
+  uint64_t turn = machine.resumedTurn(),
+           mask = llvm::maxUIntN(width == ofIndex ? 64 : width);
   if (!machine.isResuming())
     enter.run();
   for (uint64_t value = range.lower + (turn * range.step); turn < *count;

@@ -51,17 +51,20 @@ struct Bounds {
   Indices lower, upper, step;
 };
 
+/// Stands for the width of an index, whose cell has 64 bits whatever that is.
+constexpr unsigned ofIndex = 0;
+
 /// The number of iterations. The induction variable, of that width, must not
 /// overflow on its way past the bound.
 std::optional<uint64_t> countIterations(Meter &meter, Range range,
-                                        unsigned width = 64,
+                                        unsigned width = ofIndex,
                                         bool isUnsigned = false);
 
 /// A loop whose region takes the induction variable, then the carried values.
 class Loop {
 public:
   Loop(Compiler &compiler, mlir::Operation *op, mlir::ValueRange initial);
-  bool run(Machine &machine, Range range, unsigned width = 64,
+  bool run(Machine &machine, Range range, unsigned width = ofIndex,
            bool isUnsigned = false) const;
 
 private:

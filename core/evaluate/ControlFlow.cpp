@@ -62,9 +62,13 @@ bool castIndices(Compiler &compiler, Value from, Value to) {
       compiler.layoutOf((holdsIndices(from) ? from : to).getType());
   const Layout &low =
       compiler.layoutOf((holdsIndices(from) ? to : from).getType());
+  // Some lowerings make an i64 of an index, whatever the target says.
+  bool wraps = compiler.machine.indexWidth == 32 &&
+               !isa<BaseMemRefType>(to.getType()) && holdsIndices(to);
   if (high.cells != low.cells ||
-      llvm::none_of(low.runs,
-                    [](const auto &run) { return run.width == 32; }) ||
+      (!wraps &&
+       llvm::none_of(low.runs,
+                     [](const auto &run) { return run.width == 32; })) ||
       llvm::any_of(low.runs, [](const auto &run) {
         return run.isFloat || (run.width != 32 && run.width != 64);
       }))
@@ -72,9 +76,12 @@ bool castIndices(Compiler &compiler, Value from, Value to) {
   Register in = compiler.use(from), out = compiler.define(to);
   size_t first = 0;
   for (const Layout::Run &run : low.runs) {
+    Register part = out.slice(first, run.count);
+    unsigned width = wraps ? 32 : run.width;
     emitResize(compiler, in.slice(first, run.count),
-               holdsIndices(from) ? 64 : run.width, out.slice(first, run.count),
-               holdsIndices(from) ? run.width : 64);
+               holdsIndices(from) ? 64 : run.width, part, width);
+    if (holdsIndices(to))
+      emitResize(compiler, part, width, part, 64);
     first += run.count;
   }
   return true;

@@ -60,6 +60,7 @@ Kernel *makeFloatKernel(llvm::StringRef name, mlir::Type first, mlir::Type last,
 
 /// Those of an op's overflow and fast-math flags.
 unsigned arithPromises(mlir::Operation *op);
+unsigned llvmPromises(mlir::Operation *op);
 
 /// Of a complex number. Any other type is its own.
 inline mlir::Type partOf(mlir::Type type) {

@@ -10,31 +10,6 @@ using namespace mlir;
 namespace explorer::evaluate {
 namespace {
 
-unsigned llvmPromises(Operation *op) {
-  unsigned promises = 0;
-  if (auto flags = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op))
-    promises |= (flags.hasNoSignedWrap() ? NoSignedWrap : 0U) |
-                (flags.hasNoUnsignedWrap() ? NoUnsignedWrap : 0U);
-  if (auto math = dyn_cast<LLVM::FastmathFlagsInterface>(op))
-    if (LLVM::FastmathFlagsAttr flags = math.getFastmathAttr()) {
-      auto has = [&](LLVM::FastmathFlags flag) {
-        return bitEnumContainsAll(flags.getValue(), flag);
-      };
-      promises |= (has(LLVM::FastmathFlags::nnan) ? NoNaN : 0U) |
-                  (has(LLVM::FastmathFlags::ninf) ? NoInfinity : 0U) |
-                  (has(LLVM::FastmathFlags::nsz) ? AnyZero : 0U);
-    }
-  for (auto [name, promise] : {std::pair{"isExact", Exact},
-                               {"isDisjoint", Disjoint},
-                               {"nonNeg", NonNegative},
-                               {"is_zero_poison", NoEdge},
-                               {"is_int_min_poison", NoEdge}})
-    if (Attribute flag = op->getInherentAttr(name).value_or(Attribute()))
-      if (isa<UnitAttr>(flag) || !cast<IntegerAttr>(flag).getValue().isZero())
-        promises |= promise;
-  return promises;
-}
-
 /// The kernels have LLVM's names.
 void compileByName(Compiler &compiler, Operation *op) {
   StringRef name = op->getName().stripDialect();
@@ -261,6 +236,31 @@ void addLlvmValues(Handlers &handlers) {
 }
 
 } // namespace
+
+unsigned llvmPromises(Operation *op) {
+  unsigned promises = 0;
+  if (auto flags = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op))
+    promises |= (flags.hasNoSignedWrap() ? NoSignedWrap : 0U) |
+                (flags.hasNoUnsignedWrap() ? NoUnsignedWrap : 0U);
+  if (auto math = dyn_cast<LLVM::FastmathFlagsInterface>(op))
+    if (LLVM::FastmathFlagsAttr flags = math.getFastmathAttr()) {
+      auto has = [&](LLVM::FastmathFlags flag) {
+        return bitEnumContainsAll(flags.getValue(), flag);
+      };
+      promises |= (has(LLVM::FastmathFlags::nnan) ? NoNaN : 0U) |
+                  (has(LLVM::FastmathFlags::ninf) ? NoInfinity : 0U) |
+                  (has(LLVM::FastmathFlags::nsz) ? AnyZero : 0U);
+    }
+  for (auto [name, promise] : {std::pair{"isExact", Exact},
+                               {"isDisjoint", Disjoint},
+                               {"nonNeg", NonNegative},
+                               {"is_zero_poison", NoEdge},
+                               {"is_int_min_poison", NoEdge}})
+    if (Attribute flag = op->getInherentAttr(name).value_or(Attribute()))
+      if (isa<UnitAttr>(flag) || !cast<IntegerAttr>(flag).getValue().isZero())
+        promises |= promise;
+  return promises;
+}
 
 void addLlvm(Handlers &handlers) {
   addLlvmMemory(handlers);

@@ -8,7 +8,8 @@ namespace explorer::evaluate {
 namespace {
 
 void compileFor(Compiler &compiler, scf::ForOp op) {
-  unsigned width = widthOf(op.getStep().getType());
+  Type type = op.getStep().getType();
+  unsigned width = type.isIndex() ? ofIndex : widthOf(type);
   if (width > 64)
     return compiler.refuse("so wide an induction variable");
   Bounds bounds{compiler.indices(ValueRange(op.getLowerBound())),

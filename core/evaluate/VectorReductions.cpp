@@ -16,9 +16,9 @@ StringRef kernelOf(CombiningKind kind, Type type) {
 }
 
 std::unique_ptr<Kernel> binaryKernel(Compiler &compiler, StringRef name,
-                                     Type type) {
+                                     Type type, unsigned promises = 0) {
   std::unique_ptr<Kernel> kernel =
-      makeKernel(name, {type, type}, type, AnyZero);
+      makeKernel(name, {type, type}, type, promises | AnyZero);
   if (!kernel)
     compiler.refuse(name + " of " + textOf(type));
   return kernel;
@@ -249,8 +249,11 @@ void compileMask(Compiler &compiler, vector::MaskOp op) {
 
 void emitReduction(Compiler &compiler, StringRef kernel, Value result,
                    Value vector, Value start, std::optional<Register> mask) {
+  Operation *op = result.getDefiningOp();
   compiler.emit(
-      [mask, combine = binaryKernel(compiler, kernel, result.getType()),
+      [mask,
+       combine = binaryKernel(compiler, kernel, result.getType(),
+                              arithPromises(op) | llvmPromises(op)),
        in = compiler.use(vector),
        first = start ? compiler.use(start).cells : nullptr,
        // What a lowering gives for no lanes at all, where that is zero.

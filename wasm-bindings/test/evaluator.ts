@@ -15,5 +15,5 @@ export async function outcomeOf(text: string, ...args: string[]): Promise<string
   return [...results, ...buffers].map((output) => output.text).join("; ");
 }
 
-export const checkOf = (payload: string, flags: string): ReturnType<typeof check> =>
-  check(engine, engine.run(makeDocument({ payload, flags })));
+export const checkOf = (payload: string, flags: string, schedule = ""): ReturnType<typeof check> =>
+  check(engine, engine.run(makeDocument({ payload, flags, schedule })));

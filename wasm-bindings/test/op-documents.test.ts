@@ -174,3 +174,15 @@ test("an expanding load of several rows, whose order is not documented, is refus
   }`;
   expect(await outcomeOf(text, "1", "0", "true", "0")).toContain("several rows is not supported");
 });
+
+test.each([
+  ["vector.reduction <add>, %v fastmath<nnan> : vector<2xf32> into f32", "undefined"],
+  ["vector.reduction <add>, %v : vector<2xf32> into f32", "nan"],
+  [
+    "llvm.intr.vector.reduce.fmax(%v) {fastmathFlags = #llvm.fastmath<ninf>} : (vector<2xf32>) -> f32",
+    "undefined",
+  ],
+])("%s of two infinities is %s", async (op, expected) => {
+  const text = `func.func @f(%v: vector<2xf32>) -> f32 { %r = ${op} return %r : f32 }`;
+  expect(await outcomeOf(text, "[inf, -inf]")).toBe(expected);
+});

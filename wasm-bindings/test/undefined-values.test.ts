@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { checkOf, outcomeOf } from "./evaluator.ts";
+import { onLoops } from "./inputs.ts";
 
 const CONSTANTS = `%u = llvm.mlir.undef : i32
   %p = llvm.mlir.poison : i32
@@ -160,5 +161,42 @@ describe("freeze", () => {
     ["%r = llvm.freeze %x : i32", "7"],
   ])("%s gives %s", async (body, expected) => {
     expect(await outcomeOf(frozen(body), "7")).toBe(expected);
+  });
+
+  /** Checks a step that replaces each freeze of %a. */
+  const replacing = (body, rewrite) =>
+    checkOf(
+      frozen(body),
+      "",
+      onLoops(`%f = transform.structured.match ops{["llvm.func"]} in %root : (ANY) -> ANY
+        transform.apply_patterns to %f { transform.apply_patterns.pdl {
+          pdl.pattern @p : benefit(1) {
+            %a = operand
+            %t = type
+            %op = operation "llvm.freeze"(%a : !pdl.value) -> (%t : !pdl.type)
+            rewrite %op { ${rewrite} }
+          }
+        } } : ANY`),
+    );
+  const drop = "replace %op with (%a : !pdl.value)";
+  const choose = `%five = attribute = 5 : i32
+    %new = operation "llvm.mlir.constant" {"value" = %five} -> (%t : !pdl.type)
+    replace %op with %new`;
+  const branch = `%c = llvm.icmp "eq" %f, %zero : i32
+    llvm.cond_br %c, ^end(%x : i32), ^end(%c16 : i32)
+  ^end(%r: i32):`;
+  const sum = "%r = llvm.add %f, %x : i32";
+
+  test.each([branch, sum])("a step may choose another value for %s", async (body) => {
+    expect((await replacing(body, choose)).verdict).not.toBe("differs");
+  });
+
+  test.each([branch, sum])("a step may not drop the freeze of %s", async (body) => {
+    expect((await replacing(body, drop)).verdict).toBe("differs");
+  });
+
+  test("a frozen value that comes to nothing leaves the run fully compared", async () => {
+    const masked = "%z = llvm.and %f, %zero : i32 %r = llvm.add %z, %x : i32";
+    expect((await replacing(masked, choose)).verdict).toBe("same");
   });
 });
