@@ -28,6 +28,7 @@ export function CheckStatus() {
           {verdictLabel(kind)}
           <span className="wide-only">
             {check?.verdict === "same" && ` on ${plural(check.inputs, "input")}`}
+            {check?.rounding && <span className="muted"> · within rounding</span>}
             {blamed && ` after ${shortName(blamed)}`}
             {check?.reason?.op && <span className="muted"> · {check.reason.op}</span>}
           </span>

@@ -3,6 +3,7 @@ import { StepLink } from "../StepLink.tsx";
 import { useSession } from "../session.ts";
 import { exportReproducer } from "../transfer.ts";
 import { BothValues } from "./BothValues.tsx";
+import { RaceView } from "./RaceView.tsx";
 import { ValueTable } from "./ValueTable.tsx";
 import { VerdictIcon } from "./Verdict.tsx";
 
@@ -10,11 +11,13 @@ interface Props {
   run: Run;
   name: string;
   difference: Difference;
+  /** The step after which checking began, if the input could not be run. */
+  from: number | null;
 }
 
-export function DifferenceView({ run, name, difference }: Props) {
+export function DifferenceView({ run, name, difference, from }: Props) {
   const session = useSession();
-  const { step, suspects, lasts, arguments: input } = difference;
+  const { step, suspects, lasts, promise, arguments: input } = difference;
   const runIt = (): void => {
     session.select(step);
     const order = { function: name, arguments: input.map(({ text }) => text) };
@@ -38,6 +41,7 @@ export function DifferenceView({ run, name, difference }: Props) {
           Reproducer
         </button>
       </header>
+      {promise !== null && <p className="tone-warning">{promise}.</p>}
       {suspects.length > 0 && (
         <p>
           The cause may be earlier, as it could not be run after{" "}
@@ -50,12 +54,18 @@ export function DifferenceView({ run, name, difference }: Props) {
           .
         </p>
       )}
+      {from !== null && (
+        <p className="muted">
+          Checking began after <StepLink run={run} id={from} />, whose IR stands for the original.
+        </p>
+      )}
       {!lasts && <p>A later step hides this: the last IR is right on this input.</p>}
+      {difference.race && <RaceView race={difference.race} isNew />}
       <ValueTable
         name="Input"
         rows={input.map(({ type, text }, nth) => ({ label: `%arg${nth}: ${type}`, text }))}
       />
-      <BothValues mismatch={difference} later="After" />
+      {!difference.race && <BothValues mismatch={difference} later="After" />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import "../../common/check/check.css";
 import type { Check, FunctionVerdict, Run, TimelineStep } from "#client";
-import { formatCount, plural } from "../../../base/format.ts";
+import { plural } from "../../../base/format.ts";
 import { Capped } from "../../../base/ui/Capped.tsx";
 import { MAX_EFFORT } from "../../../session/checking.ts";
 import { DifferenceView } from "../../common/check/DifferenceView.tsx";
@@ -8,46 +8,9 @@ import { StopText } from "../../common/check/StopText.tsx";
 import { VerdictIcon, verdictLabel } from "../../common/check/Verdict.tsx";
 import { StepLink } from "../../common/StepLink.tsx";
 import { useCheckOf, useSession, useSessionState, useView } from "../../common/session.ts";
+import { Evidence } from "./Evidence.tsx";
 
 const ORDER = ["differs", "unknown", "same", "unchanged"];
-
-/** What keeps a verdict from meaning all that it seems to. */
-function Caveats({ run, item }: { run: Run; item: FunctionVerdict }) {
-  const { verdict, dropped, externals, steps, reason } = item;
-  const unrun = verdict === "differs" ? [] : steps.filter(({ inputs }) => inputs === 0);
-  const stopped = unrun.find((step) => step.reason);
-  return (
-    <ul className="muted">
-      {reason && (
-        <li>
-          <StopText stop={reason} />
-        </li>
-      )}
-      {dropped > 0 && item.inputs > 0 && (
-        <li>{plural(dropped, "more input")} dropped, on which the original is undefined.</li>
-      )}
-      {externals.length > 0 && (
-        <li>
-          Calls to {externals.map((name) => `@${name}`).join(", ")} are compared by their arguments,
-          and any results are made up.
-        </li>
-      )}
-      {item.inputs > 0 && unrun.length > 0 && (
-        <li>
-          Not run after {formatCount(unrun.length)} of the {plural(steps.length, "step")} that
-          changed it, such as <StepLink run={run} id={(stopped ?? unrun[0])?.step ?? null} />
-          {stopped?.reason ? (
-            <>
-              : <StopText stop={stopped.reason} />
-            </>
-          ) : (
-            ", for lack of budget."
-          )}
-        </li>
-      )}
-    </ul>
-  );
-}
 
 function FunctionRow({
   run,
@@ -70,6 +33,7 @@ function FunctionRow({
         )}
         {verdictLabel(item.verdict)}
         {item.verdict === "same" && ` on ${plural(item.inputs, "input")}`}
+        {item.verdict === "same" && item.rounding && ", within rounding"}
         {item.difference && (
           <>
             {" "}
@@ -82,7 +46,7 @@ function FunctionRow({
           (item.verdict !== "same" || here.inputs < item.inputs) && (
             <span className="muted"> · after the selected step, same on {here.inputs}</span>
           )}
-        <Caveats run={run} item={item} />
+        <Evidence run={run} item={item} />
       </div>
     </div>
   );
@@ -96,7 +60,12 @@ function Result({ run, check, step }: { run: Run; check: Check; step: TimelineSt
   return (
     <>
       {shown.difference && (
-        <DifferenceView run={run} name={shown.function ?? ""} difference={shown.difference} />
+        <DifferenceView
+          run={run}
+          name={shown.function ?? ""}
+          difference={shown.difference}
+          from={shown.from}
+        />
       )}
       {reason && !functions.some((item) => item.reason?.message === reason.message) && (
         <div className="function-verdict">

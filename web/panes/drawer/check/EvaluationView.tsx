@@ -1,6 +1,7 @@
-import type { Evaluation } from "#client";
+import { describeGap, type Evaluation } from "#client";
 import { plural, shorten } from "../../../base/format.ts";
 import { BothValues } from "../../common/check/BothValues.tsx";
+import { RaceView } from "../../common/check/RaceView.tsx";
 import { StopText } from "../../common/check/StopText.tsx";
 import { ValueTable } from "../../common/check/ValueTable.tsx";
 import { VerdictIcon } from "../../common/check/Verdict.tsx";
@@ -29,13 +30,18 @@ interface Props {
   onTrace(): void;
 }
 
-export function RunVerdict({ evaluation: { stop, compared, mismatch }, onTrace }: Props) {
+export function RunVerdict({ evaluation, onTrace }: Props) {
+  const { stop, compared, mismatch, rounding } = evaluation;
   const kind = mismatch ? "differs" : compared ? "same" : stop ? "unknown" : "unchanged";
   return (
     <>
       <VerdictIcon kind={kind} />
       <p>
-        {compared && <strong>{mismatch ? "Differs from" : "Same as"} the original. </strong>}
+        {compared && (
+          <strong>
+            {mismatch ? "Differs from" : "Same as"} the original{rounding && ", within rounding"}.{" "}
+          </strong>
+        )}
         {stop && (
           <>
             <strong className="tone-error">
@@ -61,11 +67,15 @@ export function RunVerdict({ evaluation: { stop, compared, mismatch }, onTrace }
 }
 
 export function Outputs({ evaluation }: Pick<Props, "evaluation">) {
-  const { stop, mismatch } = evaluation;
+  const { stop, mismatch, rounding, race } = evaluation;
   const outputs = outputsOf(evaluation);
   return (
     <>
-      {mismatch && !mismatch.fault && <BothValues mismatch={mismatch} later="Here" />}
+      {race && <RaceView race={race} isNew={Boolean(mismatch?.race)} />}
+      {mismatch && !mismatch.fault && !mismatch.race && (
+        <BothValues mismatch={mismatch} later="Here" />
+      )}
+      {rounding && <p className="muted">At the most, {describeGap(rounding)}.</p>}
       <ValueTable name="Output" rows={outputs} />
       {!stop && outputs.length === 0 && (
         <p className="muted">It has no result, and changed and printed nothing.</p>

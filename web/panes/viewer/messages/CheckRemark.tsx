@@ -18,6 +18,7 @@ export function CheckRemark({ run, step }: { run: Run; step: TimelineStep }) {
       <p className="remark">
         <span className="tone-error">Changes what it computes:</span> in{" "}
         <code>@{blamed.function}</code>, {shorten(describeMismatch(blamed.difference), 300)}.{" "}
+        {blamed.difference.promise !== null && `${blamed.difference.promise}. `}
         {details}
       </p>
     );
