@@ -34,6 +34,8 @@ function stylesOf(random: Random, scalar: string, constants: number[], size: num
       () => -random() * 4,
       () => (random() - 0.5) * 500,
       () => near(0.25),
+      () => pick(random, SPECIALS),
+      () => pick(random, [Number.NaN, -0, 1]),
       () => (random() < 0.3 ? pick(random, SPECIALS) : random() * 4 - 2),
     ];
   if (scalar === "index")

@@ -15,7 +15,7 @@ const USAGE = `Usage: scripts/mutations [OPTION...] [SEED | FIRST-LAST]...
   --confirm    runs each mutant that is caught under mlir-runner too
   --effort N   that of Check (default: 1)
   --engines N  how many mutants are checked at a time (default: 2)`;
-const SEEDS = "1-800";
+const SEEDS = "1-900";
 const QUICK_SEEDS = "1-39";
 const GOAL = 0.98;
 const OUTCOMES = ["caught", "not checked", "missed", "equivalent", "left out"];

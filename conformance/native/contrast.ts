@@ -25,6 +25,14 @@ function show(scalar: string, bits: bigint): string {
   return Object.is(number, -0) ? "-0" : `${number}`;
 }
 
+/** The magnitude that a tenth of the defined, finite floats reach. */
+function typicalOf({ scalar, bits }: Output, again: Output): number {
+  const defined = bits.filter((item, nth) => item === again.bits[nth]);
+  const sizes = Float64Array.from(defined, (item) => Math.abs(floatOf(scalar, item)));
+  const sorted = sizes.filter(Number.isFinite).sort();
+  return sorted[Math.floor(sorted.length * 0.9)] ?? 0;
+}
+
 /** `again` is `was` from the run with the other fill. */
 function contrastOutputs(was: Output, again: Output, now: Output): Contrast | undefined {
   const { name, scalar } = was;
@@ -33,6 +41,8 @@ function contrastOutputs(was: Output, again: Output, now: Output): Contrast | un
   if (`${was.sizes}` !== `${now.sizes}`)
     return { kind: "output", text: `the sizes of ${name} were [${was.sizes}], not [${now.sizes}]` };
   const mantissa = mantissaOf(scalar);
+  const isEqual = was.bits.every((bits, nth) => bits === now.bits[nth]);
+  const typical = mantissa && !isEqual ? typicalOf(was, again) : 0;
   const found = new Map<Contrast["kind"], Contrast>();
   for (const [nth, expected] of was.bits.entries()) {
     const actual = now.bits[nth] ?? 0n;
@@ -43,6 +53,8 @@ function contrastOutputs(was: Output, again: Output, now: Output): Contrast | un
       if (Object.is(a, b)) continue;
       if (a === b) kind = "sign of zero";
       else if (Math.abs(a - b) / Math.abs(a) <= 2 ** (-mantissa * 0.6)) kind = "doubtful";
+      // A term this small is lost in a sum of the others.
+      else if (Math.abs(a - b) <= typical * 2 ** -mantissa) kind = "doubtful";
     }
     if (found.has(kind)) continue;
     const change = `${show(scalar, expected)} becomes ${show(now.scalar, actual)}`;

@@ -4,10 +4,12 @@ import { join } from "node:path";
 import { type FunctionOp, readFunctions, splitList } from "./generic.ts";
 import { type Interface, type Signature, typesOf } from "./signature.ts";
 import { NotRunnable } from "./tools.ts";
-import { elementBytes, mantissaOf, parseType, product, type Type, widthOf } from "./values.ts";
+import { elementBytes, mantissaOf, parseType, placementOf, product, type Type } from "./values.ts";
 
 const RUNTIME = readFileSync(join(import.meta.dirname, "runtime.mlir"), "utf8");
 const IMPORTED = Array.from(RUNTIME.matchAll(/^llvm\.func @(\w+)\(/gm), ([, name]) => name);
+/** Of a dynamic dimension in the result of a function without a body. */
+const MADE_UP_SIZE = 7;
 const REPLACED = ["malloc", "aligned_alloc", "free"];
 
 /** What a frame of the output holds. A buffer takes two frames. */
@@ -124,6 +126,35 @@ function caller(face: Interface, callee: FunctionOp, lowered: string, slots: Slo
   return ["llvm.func @driver.call() {", ...body.lines, "llvm.return", "}"].join("\n");
 }
 
+/** A scalar is the answer itself. Anything larger is full of a byte that follows from it. */
+function madeUp(body: Body, type: Type, lowered: string, answerAt: string): string {
+  const answer = body.op(`llvm.load ${answerAt} : !llvm.ptr -> i64`);
+  if (mantissaOf(lowered)) return body.op(`llvm.sitofp ${answer} : i64 to ${lowered}`);
+  if (/^i\d+$/.test(lowered)) return body.op(`llvm.load ${answerAt} : !llvm.ptr -> ${lowered}`);
+  const { offset, sizes, strides } = placementOf(
+    type,
+    type.sizes.map((size) => size ?? MADE_UP_SIZE),
+  );
+  const bytes = body.number(
+    Math.max(1, offset + (sizes[0] ?? 1) * (strides[0] ?? 1)) * elementBytes(type),
+  );
+  const data = body.op(`llvm.call @driver.malloc(${bytes}) : (i64) -> !llvm.ptr`);
+  const sum = body.op(`llvm.add ${answer}, ${body.number(0x3e)} : i64`);
+  const fill = body.op(`llvm.trunc ${sum} : i64 to i8`);
+  body.lines.push(
+    `"llvm.intr.memset"(${data}, ${fill}, ${bytes}) <{isVolatile = false}> : (!llvm.ptr, i8, i64) -> ()`,
+  );
+  const numbers = [offset, ...sizes, ...strides].map((number) => body.number(number));
+  const at =
+    type.kind === "value"
+      ? data
+      : body.spill(
+          [data, data, ...numbers],
+          ["!llvm.ptr", "!llvm.ptr", ...numbers.map(() => "i64")],
+        );
+  return body.op(`llvm.load ${at} : !llvm.ptr -> ${lowered}`);
+}
+
 /** It shows its arguments, and returns the input's answer. */
 function standIn(signature: Signature, callee: FunctionOp, slots: Slot[]): string {
   const body = new Body(slots);
@@ -137,14 +168,9 @@ function standIn(signature: Signature, callee: FunctionOp, slots: Slot[]): strin
     const values = parts.map(() => `%p${count++}`);
     body.show(`argument ${nth} of @${callee.name}`, type, body.spill(values, parts));
   }
-  let result = "";
-  if (returned !== undefined) {
-    if (!/^(?:i|b?f)\d+$/.test(returned))
-      throw new NotRunnable(`no result of @${callee.name} can be made up`);
-    result = body.op(`llvm.load ${answerAt} : !llvm.ptr -> i64`);
-    if (mantissaOf(returned)) result = body.op(`llvm.sitofp ${result} : i64 to ${returned}`);
-    else if (widthOf(returned) < 64) result = body.op(`llvm.trunc ${result} : i64 to ${returned}`);
-  }
+  const [type, second] = signature.results;
+  if (second) throw new NotRunnable(`the results of @${callee.name} cannot be made up`);
+  const result = type && returned ? madeUp(body, type, returned, answerAt) : "";
   return [
     `llvm.func ${symbol(callee.name)}(${types.map((type, nth) => `%p${nth}: ${type}`)})`,
     returned ? `-> ${returned} {` : "{",

@@ -1,11 +1,13 @@
 // Is a "differs" true? Native tools run the IR from before and after the step that it blames.
 import { type Difference, type Engine, EngineError, type Point, type Run } from "#client";
-import { contrast, returns } from "../native/contrast.ts";
+import { type Contrast, contrast, returns, strongest } from "../native/contrast.ts";
 import { sliceOf } from "../native/generic.ts";
 import { observe } from "../native/observe.ts";
 import { interfaceOf } from "../native/signature.ts";
 import { attempt, type Native, NotRunnable } from "../native/tools.ts";
+import { parseType, type Type, type Value } from "../native/values.ts";
 import { spellOut } from "./arguments.ts";
+import { widenText, widenValue } from "./widen.ts";
 
 /** What functions without a body return. Check's own answers are not reported. */
 const ANSWERS = [1, 2, 7];
@@ -26,47 +28,69 @@ async function slicesAt(run: Run, name: string, points: Point[]): Promise<string
   }
 }
 
+/** `versions` are the input, and the IR before and after the step. */
 async function runBoth(
+  native: Native,
+  versions: string[],
+  name: string,
+  values: Value[],
+  counts: (output: string) => boolean,
+): Promise<Contrast | undefined> {
+  const [, before = "", after = ""] = versions;
+  const [was, now] = [interfaceOf(versions.slice(0, 2), name), interfaceOf(versions, name)];
+  if (was.results.length !== now.results.length) throw new NotRunnable("its results have changed");
+  const inputs = ANSWERS.slice(0, was.externals.size ? undefined : 1).map((answer) => ({
+    values,
+    answer,
+  }));
+  let found: Contrast | undefined;
+  for (const verified of [false, true]) {
+    const expected = await observe(native, before, was, inputs, verified);
+    if (!expected.some(returns)) {
+      // Upstream's runtime checks refuse some valid programs.
+      if (verified) break;
+      throw new NotRunnable(`natively, even the IR before it ${expected[0]?.[0].ending}`);
+    }
+    const seen = await observe(native, after, now, inputs, verified);
+    found = strongest(
+      seen.map((run, nth) =>
+        returns(expected[nth]) ? contrast(expected[nth], run, counts) : undefined,
+      ),
+    );
+    if (found) break;
+  }
+  return found;
+}
+
+async function confirmNatively(
   engine: Engine,
   native: Native,
   run: Run,
   name: string,
   difference: Difference,
 ): Promise<Confirmation> {
-  const [first = "", before = "", after = ""] = await slicesAt(run, name, [
+  const versions = await slicesAt(run, name, [
     { step: 0, side: "before" },
     { step: difference.suspects[0] ?? difference.step, side: "before" },
     { step: difference.step, side: "after" },
   ]);
-  const [was, now] = [
-    interfaceOf([first, before], name),
-    interfaceOf([first, before, after], name),
-  ];
-  if (was.results.length !== now.results.length) throw new NotRunnable("its results have changed");
+  const types = difference.arguments.map(({ type }) => parseType(type));
   const values = await spellOut(engine, difference.arguments);
-  const inputs = ANSWERS.slice(0, was.externals.size ? undefined : 1).map((answer) => ({
-    values,
-    answer,
-  }));
   // An argument that was a tensor may be overwritten.
   const counts = (output: string): boolean =>
-    !difference.arguments.some(
-      ({ type }, nth) => output === `%arg${nth}` && type.startsWith("tensor"),
-    );
-  let detail = "natively, both give the same";
-  for (const verified of [false, true]) {
-    const expected = await observe(native, before, was, inputs, verified);
-    if (!expected.some(returns))
-      return { by: null, detail: `natively, even the IR before it ${expected[0]?.[0].ending}` };
-    for (const [nth, seen] of (await observe(native, after, now, inputs, verified)).entries()) {
-      const found = returns(expected[nth]) && contrast(expected[nth], seen, counts);
-      if (!found) continue;
-      if (found.kind !== "doubtful")
-        return { by: `mlir-runner (${found.kind})`, detail: found.text };
-      detail = `natively, only this shows: ${found.text}`;
-    }
+    !types.some(({ kind }, nth) => kind === "tensor" && output === `%arg${nth}`);
+  const found = await runBoth(native, versions, name, values, counts);
+  if (!found) return { by: null, detail: "natively, both give the same" };
+  if (found.kind === "doubtful")
+    return { by: null, detail: `natively, only this shows: ${found.text}` };
+  const wide = versions.map(widenText);
+  if (found.kind !== "crash" && wide[2] !== versions[2]) {
+    const wideValues = values.map((value, nth) => widenValue(types[nth] as Type, value));
+    const again = await attempt(() => runBoth(native, wide, name, wideValues, counts));
+    if (!(again instanceof NotRunnable) && (!again || again.kind === "doubtful"))
+      return { by: null, detail: `natively, ${found.text}, but not in f64` };
   }
-  return { by: null, detail };
+  return { by: `mlir-runner (${found.kind})`, detail: found.text };
 }
 
 export async function confirm(
@@ -76,8 +100,8 @@ export async function confirm(
   name: string,
   difference: Difference,
 ): Promise<Confirmation> {
-  if ("promise" in difference && difference.promise) return { by: "a broken promise", detail: "" };
-  if ("race" in difference && difference.race) return { by: "a race", detail: "" };
-  const found = await attempt(() => runBoth(engine, native, run, name, difference));
+  if (difference.promise) return { by: "a broken promise", detail: "" };
+  if (difference.race) return { by: "a race", detail: "" };
+  const found = await attempt(() => confirmNatively(engine, native, run, name, difference));
   return found instanceof NotRunnable ? { by: null, detail: found.message } : found;
 }
