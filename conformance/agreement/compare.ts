@@ -1,5 +1,6 @@
 // Runs a program natively, and in the evaluator as it is written, halfway and lowered.
 import type { Engine } from "#client";
+import { describeRace } from "#client/check-text.ts";
 import { evaluate } from "#client/evaluate.ts";
 import {
   attempt,
@@ -53,7 +54,7 @@ async function judge(
   text: string,
   native: string,
 ): Promise<Verdict> {
-  const { stop, callCount, printed, results } = await evaluate(engine, text, {
+  const { stop, callCount, printed, results, race } = await evaluate(engine, text, {
     function: program.entry,
     timeoutSeconds: TIMEOUT_SECONDS,
   });
@@ -63,6 +64,7 @@ async function judge(
       kind: stop.kind === "undefined" ? "undefined" : "not covered",
       detail: `${stop.op ?? ""}: ${stop.message}`,
     };
+  if (race) return { kind: "undefined", detail: describeRace(race) };
   const output = printed + results.map((result) => `${result.text}\n`).join("");
   const detail = firstDifference(native, output);
   if (detail) return { kind: "differs", detail };
@@ -82,6 +84,11 @@ export async function compare(
     if (next instanceof NotRunnable) return undefined;
     if (at === 1) forms.halfway = lowered;
     lowered = next;
+  }
+  for (const [form, { text, flags }] of Object.entries(program.twins ?? {})) {
+    const twin = await attempt(() => runTool(native, "mlir-opt", flags, text));
+    if (twin instanceof NotRunnable) return undefined;
+    forms[form] = twin;
   }
   const args = ["-e", program.entry, ...program.runner, sharedLibraries(native)];
   const output = await attempt(() => runTool(native, "mlir-runner", args, lowered));

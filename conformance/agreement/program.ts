@@ -7,4 +7,6 @@ export interface Program {
   entry: string;
   /** Those of mlir-runner, without its libraries. */
   runner: string[];
+  /** Forms that only the evaluator runs, by name: a text, and the flags of mlir-opt for it. */
+  twins?: Record<string, { text: string; flags: string[] }>;
 }

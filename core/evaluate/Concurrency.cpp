@@ -107,8 +107,8 @@ bool Concurrency::settleClashes() {
       if (marks == bytes.marks[at] &&
           ((replaced[at] ^ bytes.data[at]) & ~marks) == 0)
         continue;
-      report(*shadow, offset + at, earlier, later, Access::Write,
-             Access::Write);
+      report(*shadow, offset + at, earlier, later,
+             wasRead ? Access::Read : Access::Write, Access::Write);
       hasChanged = true;
       bytes.data[at] = 0;
       bytes.marks[at] = 0xff;

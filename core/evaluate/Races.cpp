@@ -185,7 +185,7 @@ bool Races::findConflicts(const Touch &touch, Shadow::Plane plane) {
 bool Races::conflict(const Touch &touch, Concurrency &rival, Stamp earlier,
                      Shadow::Plane plane) {
   bool writes = touch.access == Access::Write, wasRead = plane == Shadow::Reads;
-  if (wasRead || !writes || !rival.allowsEqualWrites)
+  if (!writes || !rival.allowsEqualWrites)
     rival.report(touch.shadow, touch.offset, earlier, now(),
                  wasRead ? Access::Read : Access::Write, touch.access);
   isTainted |= !writes;

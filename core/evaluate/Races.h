@@ -35,7 +35,8 @@ public:
   const uint32_t opened;
   /// Each member has its own copy of what was allocated from this time on.
   uint32_t privateSince = never;
-  /// Two writes of one value are no race, as among the lanes of a subgroup.
+  /// A write that changes nothing is no race. A GPU block's threads often all
+  /// store one value.
   bool allowsEqualWrites = false;
 
 private:

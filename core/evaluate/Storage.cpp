@@ -152,6 +152,9 @@ bool Storage::assign(const Storage &other) {
 
 bool Storage::copy(Storage &source, uint64_t from, uint64_t to,
                    uint64_t count) {
+  // Bufferization leaves such copies behind, and folds them away.
+  if (&source == this && from == to)
+    return true;
   if (!source.touch(Access::Read, from, count) ||
       !touch(Access::Write, to, count))
     return false;

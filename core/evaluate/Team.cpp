@@ -122,6 +122,7 @@ bool Team::run(uint64_t size, const ThreadRegisters &registers,
     thread.number = number;
   uint64_t groupSize = kind == TeamKind::GpuBlock ? subgroupSize : size;
   Concurrency groups(machine);
+  groups.allowsEqualWrites = kind == TeamKind::GpuBlock;
   opened = groups.opened;
   for (bool hasMet = true; hasMet;) {
     for (uint64_t first = 0; first < size; first += groupSize)

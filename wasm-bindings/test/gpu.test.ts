@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { makeDocument } from "#client";
-import { check } from "#client/check.ts";
+import { evaluateAt } from "#client/evaluate.ts";
 import { createNodeEngine } from "#client/node.ts";
 import { launch, onBuffer, range, runOnBuffer } from "./parallel-programs.ts";
 
@@ -41,7 +41,12 @@ describe.each([
   ["an attribution", "", `workgroup(%s : ${SHARED})`, ""],
   ["an alloc", `%s = memref.alloc() : ${SHARED}`, "", ""],
   ["an alloca", `%s = memref.alloca() : ${SHARED}`, "", ""],
-  ["a global", `%s = memref.get_global @s : ${SHARED}`, "", `memref.global @s : ${SHARED} = uninitialized`],
+  [
+    "a global",
+    `%s = memref.get_global @s : ${SHARED}`,
+    "",
+    `memref.global @s : ${SHARED} = uninitialized`,
+  ],
   [
     "dynamic memory",
     `%all = gpu.dynamic_shared_memory : memref<?xi8, #gpu.address_space<workgroup>>
@@ -68,6 +73,15 @@ describe.each([
   });
 });
 
+test("a block's threads may all store one value, but not different ones", async () => {
+  const storing = (value) => run(2, launch(1, 64, `memref.store ${value}, %a[%c0] : !m`));
+  expect(await storing("%i8")).toMatchObject(clean([8, 1]));
+  expect(await storing("%n")).toMatchObject({
+    race: expect.stringMatching(/^thread \(0, 0, 0\) .* writes .* thread \(1, 0, 0\) .* writes/),
+    a: [null, 1],
+  });
+});
+
 test("a barrier does not order two blocks", async () => {
   const body = "gpu.barrier\nmemref.store %n, %a[%t] : !m\ngpu.barrier";
   expect((await run(4, launch(2, 4, body))).race).toBe(
@@ -80,8 +94,14 @@ const shift = `memref.store %v, %a[%t] : !m\ngpu.barrier
   %next = affine.apply affine_map<(t) -> ((t + 1) mod 40)>(%t)
   %w = memref.load %a[%next] : !m\ngpu.barrier`;
 test.each([
-  ["scf.for", `%r = scf.for %k = %c0 to %c3 step %c1 iter_args(%v = %n) -> i32 {\n${shift}\nscf.yield %w : i32\n}`],
-  ["affine.for", `%r = affine.for %k = 2 to 8 step 2 iter_args(%v = %n) -> i32 {\n${shift}\naffine.yield %w : i32\n}`],
+  [
+    "scf.for",
+    `%r = scf.for %k = %c0 to %c3 step %c1 iter_args(%v = %n) -> i32 {\n${shift}\nscf.yield %w : i32\n}`,
+  ],
+  [
+    "affine.for",
+    `%r = affine.for %k = 2 to 8 step 2 iter_args(%v = %n) -> i32 {\n${shift}\naffine.yield %w : i32\n}`,
+  ],
   [
     "scf.while",
     `%r, %last = scf.while (%u = %n, %k = %c0) : (i32, index) -> (i32, index) {
@@ -203,7 +223,7 @@ test("the host allocates, copies and launches, with tokens", async () => {
   });
 });
 
-describe("Check follows a kernel through", () => {
+describe("a kernel does the same with", () => {
   const reduction = (threads) =>
     onBuffer(
       threads,
@@ -223,6 +243,14 @@ describe("Check follows a kernel through", () => {
     [40, `${outline} --convert-gpu-to-nvvm=use-bare-ptr-memref-call-conv`],
   ])("%i threads, %s", async (threads, flags) => {
     const run = engine.run(makeDocument({ payload: reduction(threads), flags }));
-    expect(await check(engine, run)).toMatchObject({ verdict: "same" });
+    await run.finished;
+    const seen = await evaluateAt(engine, run, null, {
+      arguments: [JSON.stringify(range(threads))],
+    });
+    const total = sumOf(range(threads));
+    expect(seen).toMatchObject({ stop: null, race: null, compared: true, mismatch: null });
+    expect(JSON.parse(seen.buffers[0].text)).toEqual(
+      range(threads).map((t) => (t % 32 < 8 ? t ^ 1 : total)),
+    );
   });
 });

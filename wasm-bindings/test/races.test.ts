@@ -109,7 +109,11 @@ test("strided copies, vectors and Linalg ops race exactly when their elements me
       new Set(range(length).map((at) => first + apart * i + stride * at));
     const meets = (i, j) =>
       [from, to].some((side) => !elements(to, i).isDisjointFrom(elements(side, j)));
-    const races = range(3).some((i) => range(3).some((j) => i !== j && meets(i, j)));
+    // A memref.copy onto itself does nothing.
+    const active = range(3).filter(
+      (i) => kind !== 0 || elements(from, i).symmetricDifference(elements(to, i)).size > 0,
+    );
+    const races = active.some((i) => active.some((j) => i !== j && meets(i, j)));
     const type = ({ stride }) => `memref<${length}xi32, strided<[${stride}], offset: ?>>`;
     const view = (name, side) => `
       %${name}0 = affine.apply affine_map<(i) -> (i * ${side.apart} + ${side.first})>(%i)
@@ -155,7 +159,8 @@ describe("on tensors", () => {
   });
 
   test("reading what another iteration inserts races, unless from the old tensor", async () => {
-    const reading = (source) => `%in = tensor.extract_slice ${source}[1][2][1] : !t to !s\n${square}`;
+    const reading = (source) =>
+      `%in = tensor.extract_slice ${source}[1][2][1] : !t to !s\n${square}`;
     expect((await forall(reading("%o"), 2)).race).toMatch(/reads by linalg.mul: element \[1\]/);
     expect(await forall(reading("%t"), 2)).toEqual({
       race: null,
