@@ -1,14 +1,23 @@
 // Random programs that mlir-runner runs as loops, and the evaluator also as GPU kernels.
 import type { Program } from "./program.ts";
-import { LOWERING, programOf } from "./random.ts";
+import { programOf } from "./random.ts";
 import { range, shaped, Writer } from "./writer.ts";
 
-const TO_LLVM = ["--symbol-dce", ...LOWERING];
-const OUTLINE = ["--gpu-kernel-outlining"];
-const TO_NVVM = [
-  ...["--convert-linalg-to-loops", "--expand-strided-metadata", "--lower-affine"],
-  ...["--convert-scf-to-cf", ...OUTLINE, "--convert-gpu-to-nvvm"],
+const TO_BRANCHES = [
+  "--symbol-dce",
+  "--convert-linalg-to-loops",
+  "--expand-strided-metadata",
+  "--lower-affine",
+  "--convert-scf-to-cf",
 ];
+const OUTLINE = "--gpu-kernel-outlining";
+const TO_LLVM = [
+  ...TO_BRANCHES,
+  "--convert-vector-to-llvm",
+  "--convert-to-llvm",
+  "--reconcile-unrealized-casts",
+];
+const TO_NVVM = [...TO_BRANCHES, OUTLINE, "--convert-gpu-to-nvvm"];
 
 interface Buffer {
   name: string;
@@ -78,7 +87,7 @@ transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
   const mapped = ["--transform-interpreter", "--test-transform-dialect-erase-schedule"];
   const twins = {
     launched: { text, flags: mapped },
-    outlined: { text, flags: [...mapped, ...OUTLINE] },
+    outlined: { text, flags: [...mapped, OUTLINE] },
     "fewer barriers": { text, flags: [...mapped, "--canonicalize", "--gpu-eliminate-barriers"] },
   };
   return { ...program, twins };

@@ -115,8 +115,8 @@ struct Outcome {
   std::optional<BrokenPromise> promise;
   /// In a precise run: a sum or a product of finite floats was not finite.
   bool overflowed = false;
-  /// It depends on the value that a `freeze` chose, and another would be right
-  /// as well.
+  /// It depends on the value that a `freeze` chose, or on the order of parallel
+  /// atomics, and another would be right as well.
   bool isOneOfMany = false;
 };
 

@@ -1,6 +1,7 @@
 #include "evaluate/Machine.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
@@ -46,7 +47,7 @@ bool Races::tick() {
 
 Races::Manner Races::mannerOf(Operation *op) {
   auto manner = [](bool isAtomic) {
-    return isAtomic ? Manner::Atomic : Manner::Plain;
+    return isAtomic ? Manner::Exchange : Manner::Plain;
   };
   // A loop around an exchange begins with a guess, which a plain load makes.
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
@@ -59,9 +60,19 @@ Races::Manner Races::mannerOf(Operation *op) {
   // It copies a whole buffer here, but stands for only the reads of its users.
   if (name == "bufferization.to_tensor")
     return Manner::Unwatched;
+  if (auto update = dyn_cast<memref::AtomicRMWOp>(op);
+      update && update.getKind() == arith::AtomicRMWKind::assign)
+    return Manner::Exchange;
+  if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op);
+      update && update.getBinOp() == LLVM::AtomicBinOp::xchg)
+    return Manner::Exchange;
+  if (isa<LLVM::AtomicCmpXchgOp>(op) || name == "omp.atomic.read" ||
+      name == "omp.atomic.write")
+    return Manner::Exchange;
   // OpenMP's constructs access memory only to combine their reductions.
-  return manner(name.contains("atomic") || name.starts_with("omp.") ||
-                isa<LLVM::AtomicCmpXchgOp>(op));
+  if (name.contains("atomic") || name.starts_with("omp."))
+    return op->use_empty() ? Manner::Atomic : Manner::Exchange;
+  return Manner::Plain;
 }
 
 bool Races::identify() {
@@ -85,9 +96,11 @@ Concurrency *Races::rivalAt(uint32_t time, uint32_t born) const {
 }
 
 /// It takes in the turns before that one too, which can only hide a race.
-void Races::acquire(uint32_t time) {
-  if (Concurrency *rival = rivalAt(time, 0))
+bool Races::acquire(uint32_t time) {
+  Concurrency *rival = rivalAt(time, 0);
+  if (rival)
     rival->acquired = time;
+  return rival != nullptr;
 }
 
 void Races::lock(Attribute name) { acquire(unlocked.lookup(name)); }
@@ -119,7 +132,7 @@ bool Races::touch(Shadow &shadow, uint32_t born, Access access, uint64_t offset,
   Manner manner = ops[op].second;
   if (manner == Manner::Unwatched)
     return true;
-  Shadow::Plane plane = manner == Manner::Atomic ? Shadow::Atomics
+  Shadow::Plane plane = manner >= Manner::Atomic ? Shadow::Atomics
                         : access == Access::Read ? Shadow::Reads
                                                  : Shadow::Writes;
   while (count > 0) {
@@ -131,14 +144,14 @@ bool Races::touch(Shadow &shadow, uint32_t born, Access access, uint64_t offset,
     offset += part;
     count -= part;
   }
-  return manner != Manner::Atomic || access == Access::Read || tick();
+  return manner < Manner::Atomic || access == Access::Read || tick();
 }
 
 bool Races::touchPage(const Touch &touch) {
   auto stamps = [&](Shadow::Plane plane) {
     return touch.page.stamps(plane, touch.offset, touch.count);
   };
-  bool isAtomic = ops[op].second == Manner::Atomic;
+  bool isAtomic = ops[op].second >= Manner::Atomic;
   bool writes = touch.access == Access::Write;
   auto isCleared = [&](Shadow::Plane plane) {
     return touch.page.planes[plane].empty() || findConflicts(touch, plane);
@@ -148,7 +161,8 @@ bool Races::touchPage(const Touch &touch) {
     return false;
   if (isAtomic)
     for (Stamp stamp : stamps(Shadow::Atomics))
-      acquire(stamp.time);
+      if (acquire(stamp.time) && ops[op].second == Manner::Exchange)
+        machine.outcome.isOneOfMany = true;
   if (writes)
     llvm::fill(stamps(isAtomic ? Shadow::Atomics : Shadow::Writes), now());
   if (writes || isAtomic)

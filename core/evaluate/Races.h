@@ -103,7 +103,8 @@ public:
 
 private:
   friend class Concurrency;
-  enum class Manner : uint8_t { Plain, Atomic, Unwatched };
+  /// An Exchange is atomic too, but its outcome depends on who comes first.
+  enum class Manner : uint8_t { Unwatched, Plain, Atomic, Exchange };
   /// Bytes of one page, and the access to them.
   struct Touch {
     Shadow &shadow;
@@ -118,7 +119,8 @@ private:
   bool identify();
   /// The one in which that time was another member's, and is not ordered.
   Concurrency *rivalAt(uint32_t time, uint32_t born) const;
-  void acquire(uint32_t time);
+  /// False if that time was already ordered before now.
+  bool acquire(uint32_t time);
   bool touchPage(const Touch &touch);
   bool findConflicts(const Touch &touch, Shadow::Plane plane);
   bool conflict(const Touch &touch, Concurrency &rival, Stamp earlier,

@@ -1,4 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { makeDocument } from "#client";
+import { check } from "#client/check.ts";
 import { evaluate } from "#client/evaluate.ts";
 import { createNodeEngine } from "#client/node.ts";
 import { range, runOnBuffer, wordsOf } from "./parallel-programs.ts";
@@ -86,6 +88,27 @@ test("a reduction over racing reads is undefined", async () => {
   const { printed } = await run(`%sum = affine.parallel (%i) = (0) to (4) reduce ("addi") -> i32 {
     ${increment("%c0")}\naffine.yield %x : i32\n}\nvector.print %sum : i32`);
   expect(printed).toBe("undefined\n");
+});
+
+test("Check does not accuse a step that only reorders the tickets of an atomic counter", async () => {
+  const payload = `func.func @main(%out: memref<2x3xi32>) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c2 = arith.constant 2 : index
+    %c3 = arith.constant 3 : index
+    %one = arith.constant 1 : i32
+    %counter = memref.alloca() : memref<i32>
+    memref.store %one, %counter[] : memref<i32>
+    scf.parallel (%i, %j) = (%c0, %c0) to (%c2, %c3) step (%c1, %c1) {
+      %ticket = memref.atomic_rmw addi %one, %counter[] : (i32, memref<i32>) -> i32
+      memref.store %ticket, %out[%i, %j] : memref<2x3xi32>
+    }
+    return
+  }`;
+  const flags = "--gpu-map-parallel-loops --convert-parallel-loops-to-gpu";
+  const run = engine.run(makeDocument({ payload, flags }));
+  const { verdict, reason } = await check(engine, run);
+  expect([verdict, reason.kind], reason.message).toEqual(["unknown", "evidence"]);
 });
 
 // The oracle compares the elements of every two iterations, one by one.
