@@ -9,7 +9,8 @@ const HARDWARE = /GPU|Xe[A-Z]|Arm[A-Z]|AMX|X86/;
 /** A flag of mlir-runner gives their intrinsics another meaning than LLVM documents. */
 const ROW_MAJOR = /(?:flat-transpose|matrix-multiply)-row/;
 /** Their passes change what they print, on purpose, so only the lowered forms compare. */
-export const CHANGED_BY_PASSES = /wide-int-emulation-constants|test-matmul-masked-vec/;
+export const CHANGED_BY_PASSES =
+  /wide-int-emulation-constants|test-matmul-masked-vec|assume-alignment-runtime/;
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'|&;])+|&&|[|;]/g;
 
 /** The RUN lines, with what DEFINE and REDEFINE say put in. */
