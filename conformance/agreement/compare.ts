@@ -28,18 +28,18 @@ function tokensOf(output: string): string[] {
     .split(/(-?\d+(?:\.\d+)?(?:e[-+]\d+)?|-?inf|nan|undefined)/);
 }
 
-function isSame(native: string, ours: string): boolean {
+function isSame(native: string, ours: string, noise: number): boolean {
   if (native === ours || ours === "undefined") return true;
   const isInteger = (token: string): boolean => /^-?[1-9]\d*$/.test(token);
   if (isInteger(native) && isInteger(ours)) return false;
   const [a, b] = [Number.parseFloat(native), Number.parseFloat(ours)];
-  return Math.abs(a - b) <= TOLERANCE * Math.abs(a);
+  return Math.abs(a - b) <= Math.max(TOLERANCE * Math.abs(a), noise);
 }
 
 /** Empty if there is none. What the evaluator calls undefined may natively be any number. */
-export function firstDifference(native: string, ours: string): string {
+export function firstDifference(native: string, ours: string, noise = 0): string {
   const [expected, actual] = [tokensOf(native), tokensOf(ours)];
-  let at = expected.findIndex((token, index) => !isSame(token, actual[index] ?? ""));
+  let at = expected.findIndex((token, index) => !isSame(token, actual[index] ?? "", noise));
   if (at < 0 && actual.length > expected.length) at = expected.length;
   if (at < 0) return "";
   const line = expected.slice(0, at).join("").split("\n").length;
@@ -66,7 +66,7 @@ async function judge(
     };
   if (race) return { kind: "undefined", detail: describeRace(race) };
   const output = printed + results.map((result) => `${result.text}\n`).join("");
-  const detail = firstDifference(native, output);
+  const detail = firstDifference(native, output, program.noise);
   if (detail) return { kind: "differs", detail };
   return { kind: "agrees", detail: output.includes("undefined") ? "some output is undefined" : "" };
 }

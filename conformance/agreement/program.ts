@@ -7,6 +7,8 @@ export interface Program {
   entry: string;
   /** Those of mlir-runner, without its libraries. */
   runner: string[];
+  /** Smaller numbers are what rounding leaves of a zero. */
+  noise?: number;
   /** Forms that only the evaluator runs, by name: a text, and the flags of mlir-opt for it. */
   twins?: Record<string, { text: string; flags: string[] }>;
 }

@@ -38,9 +38,10 @@ export function printTensor(writer: Writer, tensor: Tensor): void {
   const element = tensor.element.startsWith("f") ? "f32" : "i32";
   const type = typeOf({ ...tensor, element });
   const cast = { i1: "extui", i48: "trunci", i64: "trunci", f16: "extf" }[tensor.element];
+  // The printer shows the strides of a buffer, so it gets a fresh one.
   const wide =
     element === tensor.element
-      ? tensor.name
+      ? writer.op(`bufferization.alloc_tensor() copy(${tensor.name}) : ${type}`)
       : writer.op(`arith.${cast ?? "extsi"} ${tensor.name} : ${typeOf(tensor)} to ${type}`);
   const unranked = `tensor<*x${element}>`;
   const any = writer.op(`tensor.cast ${wide} : ${type} to ${unranked}`);

@@ -147,7 +147,7 @@ const move: TosaPart = (tosa, writer) => {
   writer.pick([
     () => tosa.show("reverse", [input], input, `axis = ${axis} : i32`),
     () => tosa.show("transpose", [input], permuted, `perms = array<i32: ${order}>`),
-    () => tosa.show("reshape", [input, [-1, ...permuted.shape.slice(1)]], permuted),
+    () => tosa.show("reshape", [input, permuted.shape], permuted),
     () => tosa.show("slice", [input, starts, rest.shape], rest),
     () =>
       tosa.show(

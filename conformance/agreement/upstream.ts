@@ -11,6 +11,8 @@ const ROW_MAJOR = /(?:flat-transpose|matrix-multiply)-row/;
 /** Their passes change what they print, on purpose, so only the lowered forms compare. */
 export const CHANGED_BY_PASSES =
   /wide-int-emulation-constants|test-matmul-masked-vec|assume-alignment-runtime/;
+/** Its complex functions have parts that are zero, but for rounding. */
+const CANCELS = /Complex\/CPU\/correctness/;
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'|&;])+|&&|[|;]/g;
 
 /** The RUN lines, with what DEFINE and REDEFINE say put in. */
@@ -50,7 +52,7 @@ function programsOf(name: string, text: string, folder: string): Program[] {
     } else if (words.includes("mlir-runner")) {
       const entry = / --?e[= ](\S+)/.exec(words.join(" "))?.[1] ?? "main";
       const runner = words.filter((word) => /^--?(?:O\d|entry-point|.*matrix)/.test(word));
-      programs.push({ name, text, stages, entry, runner });
+      programs.push({ name, text, stages, entry, runner, noise: CANCELS.test(name) ? 1e-7 : 0 });
     }
   }
   return programs;

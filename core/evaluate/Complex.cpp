@@ -2,6 +2,8 @@
 
 #include "evaluate/Recipe.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -68,14 +70,14 @@ void compilePowi(Compiler &compiler, Operation *op) {
                exponent);
 }
 
-/// Each product and sum is rounded, as in C. So is an infinity recovered that
-/// this turns into two NaNs.
+/// Each product and sum is rounded, as in C. If that loses an infinity, the
+/// function of the same name recovers it.
 void compileProduct(Compiler &compiler, Operation *op) {
   emitParts(
       compiler, op,
       [&](Recipe &recipe, unsigned flags, Term a, Term b, Term c, Term d) {
         auto apply = [&](StringRef kernel, Term x, Term y) {
-          return recipe.apply(kernel, {x, y}, flags);
+          return recipe.apply(kernel, {x, y}, flags | AnyZero);
         };
         Term real = apply("fsub", apply("fmul", a, c), apply("fmul", b, d));
         Term imaginary =
@@ -83,8 +85,10 @@ void compileProduct(Compiler &compiler, Operation *op) {
         recipe.add([=, format = Format(a.type),
                     kernel = findFunction(compiler, op, "mul", a.type)](
                        Machine &machine, size_t) {
-          if (!std::isnan(format.read(real.cells->bits)) ||
-              !std::isnan(format.read(imaginary.cells->bits)))
+          double x = format.read(real.cells->bits),
+                 y = format.read(imaginary.cells->bits);
+          if (machine.isPrecise ? std::isfinite(x) && std::isfinite(y)
+                                : !std::isnan(x) || !std::isnan(y))
             return true;
           std::array<Cell, 2> again;
           bool ok = kernel->apply(machine, again.data(), a.cells, c.cells);
@@ -98,20 +102,27 @@ void compileProduct(Compiler &compiler, Operation *op) {
 
 } // namespace
 
+Type loweredPartOf(Type type) {
+  auto record = dyn_cast<LLVM::LLVMStructType>(type);
+  return record && record.getBody().size() == 2 &&
+                 llvm::all_equal(record.getBody())
+             ? record.getBody().front()
+             : partOf(type);
+}
+
 bool callComplex(Compiler &compiler, Operation *op, StringRef name,
                  ValueRange arguments) {
-  if (arguments.empty() || !isa<ComplexType>(arguments.front().getType()))
+  if (arguments.empty())
     return false;
-  Type part = partTypeOf(arguments.front());
-  if (op->getNumResults() != 1 || !name.consume_front("c") ||
+  Type type = arguments.front().getType(), part = loweredPartOf(type);
+  if (part == type || op->getNumResults() != 1 || !name.consume_front("c") ||
       !(part.isF64() || (part.isF32() && name.consume_back("f"))) ||
       !llvm::is_contained(
           {"abs", "cos", "exp", "log", "pow", "sin", "sqrt", "tan", "tanh"},
           name) ||
       arguments.size() != (name == "pow" ? 2U : 1U) ||
       !llvm::all_equal(arguments.getTypes()) ||
-      op->getResult(0).getType() !=
-          (name == "abs" ? part : arguments.front().getType()))
+      op->getResult(0).getType() != (name == "abs" ? part : type))
     return false;
   emitFunction(compiler, op, name, part, compiler.use(arguments.front()),
                compiler.use(arguments.back()));

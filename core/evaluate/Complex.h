@@ -11,6 +11,9 @@ namespace explorer::evaluate {
 std::unique_ptr<Kernel> makeComplexKernel(llvm::StringRef name, mlir::Type part,
                                           unsigned promises);
 
+/// As `partOf`, and also of the struct that a complex number is lowered to.
+mlir::Type loweredPartOf(mlir::Type type);
+
 /// False if it is no function of <complex.h>.
 bool callComplex(Compiler &compiler, mlir::Operation *op, llvm::StringRef name,
                  mlir::ValueRange arguments);

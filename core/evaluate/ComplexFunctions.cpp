@@ -1,4 +1,8 @@
 // Functions of complex numbers are computed in f64 and rounded.
+//
+// The dialect's documents say nothing of infinities, NaNs or the sign of a
+// zero, and its lowerings do not follow Annex G. So a precise run, by which
+// Check decides whether a difference counts, leaves those cases open.
 #include "evaluate/Complex.h"
 
 #include <cmath>
@@ -65,7 +69,11 @@ std::optional<Number> angleBetween(Number y, Number x) {
   Number i = numberOf(0, 1), radius = __builtin_csqrt((x * x) + (y * y));
   if (!isFinite(radius) || radius == 0)
     return std::nullopt;
-  return -i * __builtin_clog((x + (i * y)) / radius);
+  Number angle = -i * __builtin_clog((x + (i * y)) / radius);
+  // Rounding decides the side of the cut.
+  if (llvm::numbers::pi - std::fabs(realOf(angle)) < 1e-6)
+    return std::nullopt;
+  return angle;
 }
 
 std::optional<Number> signOf(Number z, Number) {
@@ -79,31 +87,21 @@ std::optional<Number> signOf(Number z, Number) {
          return __VA_ARGS__;                                                   \
        })
 
-/// Those that say which sign a zero in their result has.
-ComplexFunction findSigned(StringRef name) {
+ComplexFunction findComplexFunction(StringRef name) {
   // clang-format off
   return llvm::StringSwitch<ComplexFunction>(name)
       .CALLS("abs", numberOf(__builtin_cabs(a), 0))
-      .CALLS("mul", a * b)
+      .CALLS("mul", a * b).CALLS("div", a / b)
       .CALLS("cos", __builtin_ccos(a)).CALLS("sin", __builtin_csin(a))
       .CALLS("tan", __builtin_ctan(a)).CALLS("tanh", __builtin_ctanh(a))
       .CALLS("exp", __builtin_cexp(a)).CALLS("log", __builtin_clog(a))
       .CALLS("sqrt", __builtin_csqrt(a))
+      .CALLS("rsqrt", numberOf(1, 0) / __builtin_csqrt(a))
+      .Case("atan2", angleBetween).Case("sign", signOf)
+      .Case("expm1", expMinusOne).Case("log1p", logOfOnePlus)
+      .Case("pow", raise).Case("powi", raiseWhole)
       .Default(nullptr);
   // clang-format on
-}
-
-ComplexFunction findUnsigned(StringRef name) {
-  return llvm::StringSwitch<ComplexFunction>(name)
-      .CALLS("div", a / b)
-      .CALLS("rsqrt", numberOf(1, 0) / __builtin_csqrt(a))
-      .Case("atan2", angleBetween)
-      .Case("expm1", expMinusOne)
-      .Case("log1p", logOfOnePlus)
-      .Case("pow", raise)
-      .Case("powi", raiseWhole)
-      .Case("sign", signOf)
-      .Default(nullptr);
 }
 
 #undef CALLS
@@ -117,38 +115,58 @@ struct ComplexKernel final : Kernel {
   std::optional<Number> evaluate(const Parts &x) const {
     return function(numberOf(x[0], x[1]), numberOf(x[2], x[3]));
   }
+  bool isNormal(double value) const {
+    int exponent = std::ilogb(value);
+    return exponent >= APFloat::semanticsMinExponent(*format.semantics) &&
+           exponent < APFloat::semanticsMaxExponent(*format.semantics);
+  }
   bool isExcluded(double value) const {
     return (promises & NoNaN && std::isnan(value)) ||
            (promises & NoInfinity && std::isinf(value));
   }
 
+  /// Whether an operand or the result is not finite, or the result depends on
+  /// the side of a branch cut that a negative zero lies on.
+  bool isSpecial(const std::array<Cell, 4> &cells, Parts parts,
+                 Number result) const {
+    if (!isFinite(result) || !isFinite(numberOf(parts[0], parts[1])) ||
+        !isFinite(numberOf(parts[2], parts[3])))
+      return true;
+    return llvm::any_of(llvm::seq(parts.size()), [&](size_t at) {
+      // The documented formula of atan2 squares its operands.
+      if (function == angleBetween && parts[at] != 0 &&
+          !isNormal(parts[at] * parts[at]))
+        return true;
+      Parts other = parts;
+      other[at] = -other[at];
+      return other[at] == 0 &&
+             (std::signbit(parts[at]) || format.isAnyZero(cells[at])) &&
+             evaluate(other) != result;
+    });
+  }
+
   bool run(Machine &machine) override {
     std::array<Cell, 4> cells = {a[0], a[1], b[0], b[1]};
     Parts parts{};
-    bool isPoison = false, isOpen = promises & AnyZero;
+    bool isPoison = false;
     for (auto [cell, part] : llvm::zip(cells, parts)) {
       part = format.readPrecisely<double>(cell);
       isPoison |= cell.undefined || isExcluded(part);
     }
     std::optional<Number> result = evaluate(parts);
-    // A zero whose sign is open may lie on either side of a branch cut.
-    for (size_t at = 0; result && at < parts.size(); ++at)
-      if (format.isAnyZero(cells[at])) {
-        Parts other = parts;
-        other[at] = -other[at];
-        isOpen = true;
-        isPoison |= isFinite(*result) && evaluate(other) != result;
-      }
     Number z = result.value_or(0);
     for (auto [at, value] :
          llvm::enumerate(std::array{realOf(z), imaginaryOf(z)})) {
       out[at] = machine.isPrecise ? format.writePrecisely(value)
                                   : Cell{format.write(value)};
-      if (machine.isPrecise && isOpen && value == 0)
+      double rounded = format.read(out[at].bits);
+      if (machine.isPrecise && rounded == 0)
         out[at].detail = Format::anySign;
-      isPoison |= isExcluded(format.read(out[at].bits));
+      isPoison |=
+          isExcluded(rounded) || (machine.isPrecise && std::isinf(rounded));
     }
-    if (isPoison || !result)
+    if (isPoison || !result ||
+        ((machine.isPrecise || promises & NoNaN) && isSpecial(cells, parts, z)))
       out[0] = out[1] = poison;
     return machine.spend(32);
   }
@@ -161,11 +179,7 @@ struct ComplexKernel final : Kernel {
 
 std::unique_ptr<Kernel> makeComplexKernel(StringRef name, Type part,
                                           unsigned promises) {
-  ComplexFunction function = findSigned(name);
-  if (!function) {
-    function = findUnsigned(name);
-    promises |= AnyZero;
-  }
+  ComplexFunction function = findComplexFunction(name);
   if (!function || !semanticsOf(part))
     return nullptr;
   auto kernel = std::make_unique<ComplexKernel>(part, function);

@@ -1,4 +1,4 @@
-#include "evaluate/Kernel.h"
+#include "evaluate/Complex.h"
 #include "evaluate/View.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -15,11 +15,7 @@ namespace {
 Type innermostOf(Type type) {
   while (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
     type = array.getElementType();
-  if (auto record = dyn_cast<LLVM::LLVMStructType>(type);
-      record && record.getBody().size() == 2 &&
-      llvm::all_equal(record.getBody()))
-    return record.getBody().front();
-  return partOf(getElementTypeOrSelf(type));
+  return loweredPartOf(getElementTypeOrSelf(type));
 }
 
 /// Gives `put` the `count` scalars of a constant, if it is covered.

@@ -87,10 +87,20 @@ bool castIndices(Compiler &compiler, Value from, Value to) {
   return true;
 }
 
+/// As between a tensor of unsigned integers and one of signless ones.
+bool differInSign(Type from, Type to) {
+  auto source = dyn_cast<RankedTensorType>(from);
+  auto target = dyn_cast<RankedTensorType>(to);
+  return source && target && source.getElementType().isInteger() &&
+         target.getElementType().isInteger(widthOf(from)) &&
+         source.getShape() == target.getShape();
+}
+
 /// A cast has a meaning only between a type and what it is lowered to.
 void compileUnrealizedCast(Compiler &compiler, Operation *op) {
   TypeRange from = op->getOperandTypes(), to = op->getResultTypes();
-  if (llvm::equal(from, to))
+  if (llvm::equal(from, to) ||
+      (from.size() == 1 && to.size() == 1 && differInSign(from[0], to[0])))
     return compiler.move(compiler.take(op->getOperands()),
                          compiler.define(op->getResults()));
   bool isSingle = from.size() == 1 && to.size() == 1;

@@ -74,6 +74,18 @@ Term Recipe::provided(Term condition, Term value) {
   return select(condition, value, none);
 }
 
+Term Recipe::certainIf(Term condition, Term value) {
+  Term result = variable(value.type);
+  add([=](Machine &machine, size_t count) {
+    for (size_t lane = 0; lane < count; ++lane)
+      result.cells[lane] = machine.isPrecise && !condition.cells[lane].bits
+                               ? poison
+                               : value.cells[lane];
+    return true;
+  });
+  return result;
+}
+
 Term Recipe::convert(Term value, Type type) {
   Term wanted{nullptr, type};
   if (value.type == type)

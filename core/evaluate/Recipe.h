@@ -42,6 +42,10 @@ public:
   Term select(Term condition, Term yes, Term no);
   /// Poison where the condition is false.
   Term provided(Term condition, Term value);
+  /// Where the condition is false, the op allows other values too. So it is
+  /// poison there in a precise run, by which Check decides whether a difference
+  /// counts.
+  Term certainIf(Term condition, Term value);
   /// An integer is extended by its type's sign. A float is rounded to the
   /// nearest float, or toward zero to an integer.
   Term convert(Term value, mlir::Type type);

@@ -103,11 +103,11 @@ bool readNonzero(Machine &machine, Register element, bool &isNonzero) {
 
 bool storesNoZeros(Value tensor) { return isFreeOfZeros(tensor, 0); }
 
-void assumeNoStoredZeros(Compiler &compiler, Value tensor) {
+bool requireKnownEntries(Compiler &compiler, Operation *op, Value tensor) {
   if (!storesNoZeros(tensor))
-    compiler.emit([](Machine &machine) {
-      machine.breakPromise("a sparse tensor that was computed stores no zeros");
-    });
+    compiler.refuse(op->getName().getStringRef() +
+                    " of a tensor that may store zeros");
+  return !compiler.hasStopped();
 }
 
 Levels::Levels(Compiler &compiler, SparseEncoding encoding)

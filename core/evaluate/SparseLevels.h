@@ -18,8 +18,9 @@ bool readNonzero(Machine &machine, Register element, bool &isNonzero);
 /// Whether it is certain that no zero was inserted into a tensor. If not, the
 /// tensor may store more entries than the evaluator knows of.
 bool storesNoZeros(mlir::Value tensor);
-/// For an op that tells entries from other elements.
-void assumeNoStoredZeros(Compiler &compiler, mlir::Value tensor);
+/// Otherwise refuses an op that tells the tensor's entries from other elements.
+bool requireKnownEntries(Compiler &compiler, mlir::Operation *op,
+                         mlir::Value tensor);
 
 /// The arrays in which an encoding stores a tensor.
 struct SparseArrays {

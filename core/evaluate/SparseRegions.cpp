@@ -52,7 +52,7 @@ public:
       test = {place.end(), 1};
     } else if (encoding && encoding.getLvlTypes().back().hasSparseSemantic()) {
       test = place;
-      assumeNoStoredZeros(compiler, operand->get());
+      requireKnownEntries(compiler, op, operand->get());
     } else if (encoding ? !encoding.isAllDense()
                         : dependsOnEntries(value, op->getBlock())) {
       compiler.refuse("telling whether this operand is stored");
@@ -159,6 +159,13 @@ void compileSparseReduce(Compiler &compiler, sparse_tensor::ReduceOp op) {
   Value sum = isFirst ? op.getX() : op.getY();
   if (isFirst == isOutput(op.getY()))
     return compiler.refuse("a reduction of other than one output");
+  // The sparsifier then drops the output for the identity, which no document
+  // says.
+  if (auto unary = (isFirst ? op.getY() : op.getX())
+                       .getDefiningOp<sparse_tensor::UnaryOp>();
+      unary && unary.getPresentRegion().empty() &&
+      unary.getAbsentRegion().empty())
+    return compiler.refuse("a reduction that can have no term");
   const Body *body = &compiler.body(op.getRegion());
   compiler.emit([body, isFirst, soFar = Entry(compiler, op, sum),
                  term = Entry(compiler, op, isFirst ? op.getY() : op.getX()),
@@ -189,8 +196,9 @@ void compileSparseReduce(Compiler &compiler, sparse_tensor::ReduceOp op) {
 using Visits =
     std::function<bool(Machine &, View, function_ref<bool(ArrayRef<int64_t>)>)>;
 
-Visits entriesOf(Compiler &compiler, Value tensor) {
-  assumeNoStoredZeros(compiler, tensor);
+Visits entriesOf(Compiler &compiler, sparse_tensor::ForeachOp op) {
+  Value tensor = op.getTensor();
+  requireKnownEntries(compiler, op, tensor);
   return [levels = Levels::stored(compiler, encodingOf(tensor))](
              Machine &machine, View view,
              function_ref<bool(ArrayRef<int64_t>)> visit) {
@@ -242,9 +250,8 @@ void compileForeach(Compiler &compiler, sparse_tensor::ForeachOp op) {
   ArrayRef<Register> carried = ArrayRef(body->arguments).drop_front(rank + 1);
   compiler.move(compiler.take(op.getInitArgs()), carried);
   compiler.emit([=, source = Shaped(compiler, op.getTensor()),
-                 visits = encodingOf(op.getTensor())
-                              ? entriesOf(compiler, op.getTensor())
-                              : elementsOf(op),
+                 visits = encodingOf(op.getTensor()) ? entriesOf(compiler, op)
+                                                     : elementsOf(op),
                  repeat = Moves(body->results, carried)](Machine &machine) {
     View view;
     return source.open(machine, view) &&

@@ -68,7 +68,11 @@ void compileArray(Compiler &compiler, Operation *op) {
   if (isValues &&
       llvm::any_of(tensor.getUsers(), llvm::IsaPred<sparse_tensor::LoadOp>))
     return compiler.refuse("writing a tensor through its values");
-  assumeNoStoredZeros(compiler, tensor);
+  // Code that walks the arrays computes the same with or without stored zeros.
+  if (!storesNoZeros(tensor))
+    compiler.emit([](Machine &machine) {
+      machine.breakPromise("a sparse tensor that was computed stores no zeros");
+    });
   auto level = op->getAttrOfType<IntegerAttr>("level");
   emitOnStorage(
       compiler, op,
@@ -102,13 +106,6 @@ void compileArray(Compiler &compiler, Operation *op) {
       });
 }
 
-bool requireKnownEntries(Compiler &compiler, Operation *op) {
-  if (!storesNoZeros(op->getOperand(0)))
-    compiler.refuse(op->getName().getStringRef() +
-                    " of a tensor that may store zeros");
-  return !compiler.hasStopped();
-}
-
 /// A line such as "name( 1, 2 )". A complex number is itself such a list.
 bool printList(Machine &machine, const Twine &name, ArrayRef<Cell> cells,
                Type type, StringRef end = "\n") {
@@ -127,7 +124,7 @@ void compileSparsePrint(Compiler &compiler, sparse_tensor::PrintOp op) {
   Type type = getElementTypeOrSelf(op.getTensor());
   if (!canPrint(partOf(type)))
     return compiler.refuse("printing " + textOf(type));
-  if (!requireKnownEntries(compiler, op))
+  if (!requireKnownEntries(compiler, op, op.getTensor()))
     return;
   emitOnStorage(
       compiler, op, [=](Machine &machine, const StoredTensor &stored) {
@@ -250,7 +247,7 @@ void addSparseStorage(Handlers &handlers) {
   handlers.on<sparse_tensor::PrintOp>(compileSparsePrint);
   handlers.on({"sparse_tensor.number_of_entries"},
               [](Compiler &compiler, Operation *op) {
-                if (requireKnownEntries(compiler, op))
+                if (requireKnownEntries(compiler, op, op->getOperand(0)))
                   emitOnStorage(compiler, op,
                                 [out = compiler.define(op->getResult(0))](
                                     Machine &, const StoredTensor &stored) {

@@ -79,6 +79,12 @@ View broadcast(const View &view, size_t count) {
   return along(view, llvm::to_vector(llvm::seq(end - rank, end)), count);
 }
 
+View reversed(View view, size_t dim) {
+  view.origin += times(view.sizes[dim] - 1, view.strides[dim]);
+  view.strides[dim] = -view.strides[dim];
+  return view;
+}
+
 View counting(size_t loop, size_t count) {
   View view;
   view.strides.resize(count);

@@ -43,5 +43,6 @@ View along(View view, llvm::ArrayRef<int64_t> loops, size_t count);
 /// Along the last loops.
 View broadcast(const View &view, size_t count);
 View counting(size_t loop, size_t count);
+View reversed(View view, size_t dim);
 
 } // namespace explorer::evaluate

@@ -91,12 +91,8 @@ bool runPad(TosaCall &call) {
 
 bool runReverse(TosaCall &call) {
   uint32_t axis = cast<tosa::ReverseOp>(call.op).getAxis();
-  View &view = call.in[0];
-  if (!call.requireAxis(axis))
-    return false;
-  view.origin += times(view.sizes[axis] - 1, view.strides[axis]);
-  view.strides[axis] = -view.strides[axis];
-  return call.copy(view, view.sizes);
+  return call.requireAxis(axis) &&
+         call.copy(reversed(call.in[0], axis), call.in[0].sizes);
 }
 
 bool runTranspose(TosaCall &call) {

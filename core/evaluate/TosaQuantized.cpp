@@ -10,11 +10,13 @@ namespace {
 
 using MaybeInteger = std::optional<int64_t>;
 
-/// `(a * b + nudge) / 2^shift`, with halves rounded up. It must fit 32 bits.
-MaybeInteger scaleDown(int64_t a, int64_t b, int64_t shift, int64_t nudge = 0) {
-  int64_t sum = 0;
+/// `a * b / 2^shift`, with halves rounded up. It must fit 32 bits.
+MaybeInteger scaleDown(int64_t a, int64_t b, int64_t shift,
+                       bool twice = false) {
+  int64_t sum = 0, nudge = twice && shift > 31 ? int64_t{1} << 30 : 0;
   if (llvm::MulOverflow(a, b, sum) ||
-      llvm::AddOverflow(sum, (int64_t{1} << (shift - 1)) + nudge, sum) ||
+      llvm::AddOverflow(
+          sum, (int64_t{1} << (shift - 1)) + (a < 0 ? -nudge : nudge), sum) ||
       !llvm::isInt<32>(sum >> shift))
     return std::nullopt;
   return sum >> shift;
@@ -75,16 +77,14 @@ void compileApplyScale(Compiler &compiler, tosa::ApplyScaleOp op) {
       return compiler.refuse("tosa.apply_scale of unlike shapes");
     in.push_back({compiler.use(operand).cells, scalarOf(operand)});
   }
-  // It stands for apply_scale_16 too, which has no bound on the value.
+  // The lowering of tosa.mul uses it too, so it requires less than a rescale.
   Term result = recipe.compute(
-      scalarOf(op), in,
-      [twice = *twice,
-       isWide = widthOf(in[0].type) <= 32 &&
-                widthOf(in[1].type) > 16](ArrayRef<int64_t> x) -> MaybeInteger {
-        if (!isScale(x[1], x[2]))
+      scalarOf(op), in, [twice = *twice](ArrayRef<int64_t> x) -> MaybeInteger {
+        if (x[2] == 0)
+          return times(x[0], x[1]);
+        if (x[2] < 0 || x[2] > 63)
           return std::nullopt;
-        return isWide || twice ? applyScale(x[0], x[1], x[2], twice)
-                               : scaleDown(x[0], x[1], x[2]);
+        return scaleDown(x[0], x[1], x[2], twice);
       });
   compiler.alias(op, {result.cells, lanes});
   std::move(recipe).emit();
@@ -175,8 +175,7 @@ MaybeInteger applyScale(int64_t value, int64_t multiplier, int64_t shift,
                         bool roundsTwice) {
   if (!isScale(multiplier, shift) || !llvm::isIntN(shift, value))
     return std::nullopt;
-  int64_t nudge = roundsTwice && shift > 31 ? int64_t{1} << 30 : 0;
-  return scaleDown(value, multiplier, shift, value < 0 ? -nudge : nudge);
+  return scaleDown(value, multiplier, shift, roundsTwice);
 }
 
 Term addZeroPoint(Recipe &recipe, Term value, Term zeroPoint, Type type) {

@@ -16,24 +16,32 @@ struct Sampling {
   Sampling(const TosaCall &call, size_t dim)
       : size(call.in[0].sizes[1 + dim]), numerator(call.in[1].sizes[2 * dim]),
         denominator(call.in[1].sizes[2 * dim + 1]),
-        offset(call.in[2].sizes[dim]), border(call.in[3].sizes[dim]) {}
+        offset(call.in[2].sizes[dim]), border(call.in[3].sizes[dim]) {
+    // The dialect lets one row or column be spread to any static size.
+    auto type = cast<ShapedType>(call.op->getResult(0).getType());
+    if (size == 1 && type.hasRank() && !type.isDynamicDim(1 + dim))
+      spread = type.getDimSize(1 + dim);
+  }
 
   bool isValid() const {
     return numerator > 0 && numerator <= 2048 && denominator > 0 &&
            denominator < 16 * numerator && offset >= -numerator &&
            offset < 16 * numerator && border >= -16 * numerator &&
-           border < numerator && span() >= 0 && span() % denominator == 0;
+           border < numerator &&
+           (spread || (span() >= 0 && span() % denominator == 0));
   }
   int64_t span() const { return (size - 1) * numerator - offset + border; }
-  int64_t count() const { return span() / denominator + 1; }
+  int64_t count() const { return spread.value_or((span() / denominator) + 1); }
   Sample at(int64_t index) const {
     int64_t scaled = index * denominator + offset;
     int64_t place = llvm::divideFloorSigned(scaled, numerator);
-    return {{std::max<int64_t>(place, 0), std::min(place + 1, size - 1)},
+    return {{std::clamp<int64_t>(place, 0, size - 1),
+             std::min(place + 1, size - 1)},
             scaled - place * numerator};
   }
 
   int64_t size, numerator, denominator, offset, border;
+  std::optional<int64_t> spread;
 };
 
 void compileResize(Compiler &compiler, tosa::ResizeOp op) {
@@ -58,9 +66,15 @@ void compileResize(Compiler &compiler, tosa::ResizeOp op) {
   }
   Term result = isBilinear ? sweep.number(type, 0) : readCorner();
   for (size_t corner = 0; isBilinear && corner < 4; ++corner) {
-    Term term = readCorner();
+    Term value = readCorner(), term = value;
     for (Term weight : {weights[0][corner / 2], weights[1][corner % 2]})
       term = combine(sweep, op, Combiner::Product, term, weight);
+    // An infinity or a NaN that has no weight may as well be skipped.
+    if (term.isFloat())
+      term = sweep.certainIf(
+          sweep.apply("or", {sweep.test("isfinite", value),
+                             sweep.test("fcmp.ord", {term, term})}),
+          term);
     result = combine(sweep, op, Combiner::Sum, result, term);
   }
   sweep.write(result);

@@ -106,10 +106,9 @@ bool Window::surround(const TosaCall &call, int64_t batch, int64_t channels,
       channels > 1 ? inside.strides.back() : 0;
   for (size_t dim = 0; dim < padded.size(); ++dim) {
     int64_t unit = inside.strides[1 + dim];
-    size_t loop = group() + 2 + dim;
+
     slid.strides[1 + dim] = isTransposed ? unit : times(unit, stride[dim]);
-    slid.strides[loop] = isTransposed ? -unit : times(unit, dilation[dim]);
-    slid.origin += isTransposed ? times(unit, ranges[loop] - 1) : 0;
+    slid.strides[group() + 2 + dim] = times(unit, dilation[dim]);
   }
   return inside.narrow(call.machine, {between(0, inner.offsets, 0),
                                       between(batch, inner.sizes, channels),
@@ -137,7 +136,10 @@ View Window::weighing(const View &weights, bool isDepthwise) const {
   if (isDepthwise)
     return along(weights, {first + 2, first + 3, first, first + 1},
                  ranges.size());
-  return broadcast(weights, ranges.size());
+  View view = broadcast(weights, ranges.size());
+  for (size_t dim = 0; isTransposed && dim < padded.size(); ++dim)
+    view = reversed(view, group() + 2 + dim);
+  return view;
 }
 
 /// Copies an operand, less its zero point.
@@ -172,9 +174,9 @@ void compileConvolution(Compiler &compiler, Operation *op) {
   bool isMasked = product.isFloat() && window.hasPadding();
   Term outside = sum.number(IntegerType::get(op->getContext(), 1), 0);
   if (isMasked)
-    product = sum.provided(sum.apply("or", {sum.read(outside.type),
-                                            sum.test("isfinite", product)}),
-                           product);
+    product = sum.certainIf(sum.apply("or", {sum.read(outside.type),
+                                             sum.test("isfinite", product)}),
+                            product);
   sum.write(combine(sum, op, Combiner::Sum, sum.read(type), product));
   Type resultType = scalarOf(op->getResult(0));
   Term total = finish.convert(finish.read(type), resultType);

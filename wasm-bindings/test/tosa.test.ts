@@ -36,9 +36,9 @@ test("a cast to integers rounds to even and saturates, and a NaN is undefined", 
   );
 });
 
-test("a value must fit the shift that scales it", async () => {
+test("a scaled value is rounded, and must fit 32 bits", async () => {
   const op = "tosa.apply_scale rounding_mode = #tosa.rounding_mode<SINGLE_ROUND>";
-  const operands = [ints("[7, 8, -8]"), ints("[24, 24, 24]"), "[4, 4, 4] : tensor<?xi8>"];
+  const operands = [ints("[7, 2000000000, -8]"), ints("[24, 24, 24]"), "[4, 4, 4] : tensor<?xi8>"];
   expect(await outcomeOfOp(op, "tensor<?xi32>", ...operands)).toBe("[11, undefined, -12]");
 });
 
@@ -56,14 +56,14 @@ test("an index may be neither outside nor repeated", async () => {
   expect(await scatter("[1, 3]")).toContain("outside the shape");
 });
 
-test("an infinite weight over the padding leaves a convolution open", async () => {
+test("a convolution multiplies its padding", async () => {
   const op =
     "tosa.conv2d acc_type = f32, pad = array<i64: 0, 0, 1, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>";
   const zero = "0 : tensor<1xf32>";
   const type = "tensor<1x1x2x1xf32>";
   expect(
     await outcomeOfOp(op, type, `2 : ${type}`, `[[[[inf], [1]]]] : ${type}`, zero, zero, zero),
-  ).toBe("[[[[undefined], [inf]]]]");
+  ).toBe("[[[[nan], [inf]]]]");
 });
 
 test("a resize of integers repeats the edge before the first pixel", async () => {
