@@ -30,6 +30,8 @@ target_precompile_headers(explorer-core PRIVATE
   <llvm/Support/JSON.h>)
 set_source_files_properties(upstream/Private.cpp upstream/NativeEntry.cpp
   PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+# Whether a product is rounded is for the evaluated program to say.
+target_compile_options(explorer-core PRIVATE -ffp-contract=off)
 # The evaluator's many small files would each parse the same dialects' headers.
 # The tests' build keeps them apart, for clang-tidy.
 if(EMSCRIPTEN OR EXPLORER_HOST)

@@ -21,10 +21,15 @@ Indices emitMap(Compiler &compiler, AffineMap map, ValueRange operands) {
     return results;
   }
   Register out = compiler.temporary(map.getNumResults());
-  compiler.emit([out, formula = Formula(map, inputs)](Machine &machine) {
+  Formula formula(map, inputs);
+  compiler.emit([=](Machine &machine) {
     bool evaluated = formula.evaluate(machine);
     llvm::copy(formula.results(), out.cells);
     return evaluated;
+  });
+  compiler.describe([=](Trace &trace) {
+    for (auto [at, value] : llvm::enumerate(formula.trace(trace)))
+      trace.setInteger(&out[at], value);
   });
   for (const Cell &cell : out)
     results.cells.push_back(&cell);
@@ -39,16 +44,24 @@ const Cell *emitExtreme(Compiler &compiler, Extreme extreme, AffineMap map,
   if (results.cells.size() == 1)
     return results.cells.front();
   Register out = compiler.temporary(1);
-  if (!results.cells.empty())
-    compiler.emit([=](Machine &) {
-      Cell best{results.cells.front()->bits};
-      for (const Cell *cell : results.cells) {
-        if ((cell->index() < best.index()) == (extreme == Extreme::Least))
-          best.bits = cell->bits;
-        best.undefined |= cell->undefined;
-      }
-      *out = best;
-    });
+  if (results.cells.empty())
+    return out.cells;
+  compiler.emit([=](Machine &) {
+    Cell best{results.cells.front()->bits};
+    for (const Cell *cell : results.cells) {
+      if ((cell->index() < best.index()) == (extreme == Extreme::Least))
+        best.bits = cell->bits;
+      best.undefined |= cell->undefined;
+    }
+    *out = best;
+  });
+  compiler.describe([=](Trace &trace) {
+    Linear best = trace.integer(results.cells.front());
+    for (Linear value : trace.integers(results))
+      if (trace.forms.less(value, best) == (extreme == Extreme::Least))
+        best = value;
+    trace.setInteger(out.cells, best);
+  });
   return out.cells;
 }
 
@@ -75,30 +88,40 @@ void compileAffineFor(Compiler &compiler, AffineForOp op) {
       emitExtreme(compiler, Extreme::Least, op.getUpperBoundMap(),
                   op.getUpperBoundOperands()),
       op.getStepAsInt()};
-  compiler.emit(
-      [bounds, loop = Loop(compiler, op, op.getInits())](Machine &machine) {
-        Range range{};
-        return bounds.read(machine, range) && loop.run(machine, range);
-      });
+  Loop loop(compiler, op, op.getInits());
+  compiler.emit([=](Machine &machine) {
+    Range range{};
+    return bounds.read(machine, range) && loop.run(machine, range);
+  });
+  compiler.describe([=](Trace &trace) {
+    loop.trace(trace, bounds.lower, bounds.upper, bounds.step);
+  });
 }
 
 void compileAffineIf(Compiler &compiler, AffineIfOp op) {
   IntegerSet set = op.getIntegerSet();
   Registers results = compiler.define(op.getResults());
-  compiler.emit(
-      [set,
-       formula = Formula(set.getConstraints(), set.getNumDims(),
-                         compiler.indices(op.getOperands())),
-       yes = Arm(compiler, op.getThenRegion(), results),
-       no = Arm(compiler, op.getElseRegion(), results)](Machine &machine) {
-        Sizes values;
-        if (!formula.read(machine, values))
-          return false;
-        bool holds = true;
-        for (auto [value, isEquality] : llvm::zip(values, set.getEqFlags()))
-          holds &= isEquality ? value == 0 : value >= 0;
-        return (holds ? yes : no).run(machine);
-      });
+  Formula formula(set.getConstraints(), set.getNumDims(),
+                  compiler.indices(op.getOperands()));
+  Arm yes(compiler, op.getThenRegion(), results),
+      no(compiler, op.getElseRegion(), results);
+  compiler.emit([=](Machine &machine) {
+    Sizes values;
+    if (!formula.read(machine, values))
+      return false;
+    bool holds = true;
+    for (auto [value, isEquality] : llvm::zip(values, set.getEqFlags()))
+      holds &= isEquality ? value == 0 : value >= 0;
+    return (holds ? yes : no).run(machine);
+  });
+  compiler.describe([=](Trace &trace) {
+    bool holds = true;
+    for (auto [value, isEquality] :
+         llvm::zip(formula.trace(trace), set.getEqFlags()))
+      holds = holds && !trace.forms.less(value, 0) &&
+              !(isEquality && trace.forms.less(0, value));
+    (holds ? yes : no).trace(trace);
+  });
 }
 
 void compileAffineParallel(Compiler &compiler, AffineParallelOp op) {

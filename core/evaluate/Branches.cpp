@@ -1,5 +1,6 @@
 #include "evaluate/Branches.h"
 
+#include "evaluate/HotLoop.h"
 #include "evaluate/Undefined.h"
 #include "evaluate/View.h"
 
@@ -23,12 +24,17 @@ std::vector<Edge> edgesOf(Compiler &compiler, Operation *op) {
 
 void emitBranch(Compiler &compiler, Operation *op) {
   std::vector<Edge> edges = edgesOf(compiler, op);
-  if (edges.size() == 1)
-    return compiler.emit([edge = edges[0]](Machine &) { edge.follow(); });
-  compiler.emit([condition = compiler.use(op->getOperand(0)).cells,
-                 yes = edges[0], no = edges[1]](Machine &machine) {
+  Edge yes = edges.front(), no = edges.back();
+  if (edges.size() == 1) {
+    compiler.emit([=](Machine &) { yes.follow(); });
+    return compiler.describe([=](Trace &trace) { trace.follow(yes); });
+  }
+  const Cell *condition = compiler.use(op->getOperand(0)).cells;
+  compiler.emit([=](Machine &machine) {
     return machine.require(*condition) && (condition->bits ? yes : no).follow();
   });
+  compiler.describe(
+      [=](Trace &trace) { trace.follow(trace.truth(condition) ? yes : no); });
 }
 
 void emitSwitch(Compiler &compiler, Operation *op, DenseIntElementsAttr cases) {
@@ -63,6 +69,11 @@ void emitPoison(Compiler &compiler, Operation *op) {
   });
 }
 
+void Arm::trace(Trace &trace) const {
+  trace.run(*body);
+  yield.trace(trace);
+}
+
 void emitRegion(Compiler &compiler, Operation *op) {
   compiler.emit([arm = Arm(compiler, op->getRegion(0),
                            compiler.define(op->getResults()))](
@@ -93,7 +104,10 @@ std::optional<uint64_t> countIterations(Meter &meter, Range range,
 }
 
 Loop::Loop(Compiler &compiler, Operation *op, ValueRange initial)
-    : body(&compiler.body(op->getRegion(0))) {
+    : body(&compiler.body(op->getRegion(0))),
+      hot(&HotLoop::make(compiler.machine, body->arguments,
+                         op->getRegion(0).getArgumentTypes())),
+      stride(compiler.temporary(1)) {
   ArrayRef<Register> carried = ArrayRef(body->arguments).drop_front();
   enter = Moves(compiler.take(initial), carried);
   repeat = Moves(body->results, carried);
@@ -110,14 +124,46 @@ bool Loop::run(Machine &machine, Range range, unsigned width,
            mask = llvm::maxUIntN(width == ofIndex ? 64 : width);
   if (!machine.isResuming())
     enter.run();
-  for (uint64_t value = range.lower + (turn * range.step); turn < *count;
-       ++turn, value += range.step) {
-    *body->arguments.front() = {value & mask};
+  unsigned bits = llvm::popcount(mask);
+  Cell *variable = body->arguments.front().cells;
+  auto iteration = [&](Trace &trace) {
+    Linear value = trace.integer(variable, bits);
+    trace.run(*body);
+    repeat.trace(trace);
+    int64_t step = trace.forms.pin(trace.integer(stride.cells, bits));
+    trace.setInteger(variable, trace.forms.add(value, step), bits);
+  };
+  *stride = {range.step & mask};
+  while (turn < *count) {
+    *variable = {(range.lower + (turn * range.step)) & mask};
+    if (uint64_t done = hot->run(machine, *count - turn, iteration)) {
+      turn += done;
+      continue;
+    }
+    uint64_t fuel = machine.fuel;
     if (!machine.run(*body) || !machine.spend(repeat.cost()))
       return machine.stopAt(turn);
     repeat.run();
+    hot->ran(fuel - machine.fuel);
+    ++turn;
   }
   return true;
+}
+
+void Loop::trace(Trace &trace, const Cell *lower, const Cell *upper,
+                 int64_t step, unsigned width, bool isUnsigned) const {
+  Linear value = trace.integer(lower, width), end = trace.integer(upper, width);
+  if (step <= 0 ||
+      (isUnsigned && (trace.forms.less(value, 0) || trace.forms.less(end, 0))))
+    return trace.fail();
+  enter.trace(trace);
+  for (;; value = trace.forms.add(value, step)) {
+    trace.setInteger(body->arguments.front().cells, value, width);
+    if (!trace.forms.less(value, end) || trace.hasFailed())
+      return;
+    trace.run(*body);
+    repeat.trace(trace);
+  }
 }
 
 } // namespace explorer::evaluate

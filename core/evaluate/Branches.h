@@ -24,6 +24,7 @@ struct Arm {
     yield.run();
     return true;
   }
+  void trace(Trace &trace) const;
 
   const Body *body;
   Moves yield;
@@ -66,10 +67,16 @@ public:
   Loop(Compiler &compiler, mlir::Operation *op, mlir::ValueRange initial);
   bool run(Machine &machine, Range range, unsigned width = ofIndex,
            bool isUnsigned = false) const;
+  /// The step is a constant or is pinned.
+  void trace(Trace &trace, const Cell *lower, const Cell *upper, int64_t step,
+             unsigned width = 64, bool isUnsigned = false) const;
 
 private:
   const Body *body;
   Moves enter, repeat;
+  HotLoop *hot;
+  /// Holds the step, for a trace.
+  Register stride;
 };
 
 } // namespace explorer::evaluate

@@ -8,6 +8,9 @@
 /// address that never changes, so an instruction holds plain pointers.
 namespace explorer::evaluate {
 
+class HotLoop;
+class Trace;
+
 /// Row-major. Tensors share their storage until one of them is written.
 struct Tensor {
   StorageRef storage;
@@ -45,6 +48,7 @@ public:
   Moves() = default;
   Moves(llvm::ArrayRef<Register> from, llvm::ArrayRef<Register> to);
   void run() const;
+  void trace(Trace &trace) const;
   /// In steps.
   uint64_t cost() const { return cells.size() + words / 4; }
 
@@ -70,6 +74,9 @@ struct Instruction {
   virtual void narrow(size_t /*lanes*/) {}
 
   mlir::Operation *op = nullptr;
+  /// Tells a trace what `run` would do. Without it, no loop around it is
+  /// traced.
+  std::function<void(Trace &)> trace;
 };
 
 struct Sequence {
@@ -78,6 +85,8 @@ struct Sequence {
   /// Set by a branch, as the last thing that the sequence does.
   Sequence *next = nullptr;
   mutable bool hasRun = false;
+  /// Null unless it heads a loop of blocks.
+  HotLoop *loop = nullptr;
 };
 
 /// One way out of a block.

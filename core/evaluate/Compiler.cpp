@@ -2,6 +2,7 @@
 
 #include "evaluate/Calls.h"
 #include "evaluate/Gpu.h"
+#include "evaluate/HotLoop.h"
 #include "evaluate/Parallel.h"
 #include "evaluate/Sparse.h"
 #include "evaluate/View.h"
@@ -47,9 +48,17 @@ void Compiler::add(Instruction *instruction) {
   sequence->cost += cost;
 }
 
+void Compiler::describe(std::function<void(Trace &)> trace) {
+  if (!stopped)
+    sequence->instructions.back()->trace = std::move(trace);
+}
+
 void Compiler::move(ArrayRef<Register> from, ArrayRef<Register> to) {
-  if (!from.empty())
-    emit([moves = Moves(from, to)](Machine &) { moves.run(); });
+  if (from.empty())
+    return;
+  Moves moves(from, to);
+  emit([moves](Machine &) { moves.run(); });
+  describe([moves](Trace &trace) { moves.trace(trace); });
 }
 
 void Compiler::refuse(const Twine &what) {
@@ -99,6 +108,9 @@ void Compiler::compile(Operation *op) {
   auto handle = [&] {
     machine.coverage.watch(*this, op);
     entry->call(entry->handler, *this, op);
+    if (!stopped && !sequence->instructions.empty() &&
+        sequence->instructions.back()->op == op)
+      describeOp(*this, op);
   };
   watchSharedOutputs(*this, op);
   if (needsLifting(op))
@@ -170,6 +182,8 @@ Body &Compiler::body(Region &region) {
     compile(*reached[next], body);
     stopped = false;
   }
+  findLoops(*this, region,
+            [&](Block *block) { return sequences.lookup(block); });
   if (leaves)
     body.results.resize(leaving->back().getNumOperands(), constant(poison));
   return body;

@@ -61,6 +61,8 @@ public:
   }
   /// Takes ownership.
   void add(Instruction *instruction);
+  /// Gives the instruction that the op has just emitted its `trace`.
+  void describe(std::function<void(Trace &)> trace);
   void move(llvm::ArrayRef<Register> from, llvm::ArrayRef<Register> to);
   /// Makes the op unsupported, should it ever be reached.
   void refuse(const llvm::Twine &what);

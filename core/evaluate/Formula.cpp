@@ -69,4 +69,34 @@ bool Formula::read(Meter &meter, Sizes &values) const {
   return true;
 }
 
+Linears Formula::trace(Trace &trace) const {
+  Forms &forms = trace.forms;
+  Linears values;
+  for (const auto &[kind, input, constant] : terms) {
+    if (kind > AffineExprKind::LAST_AFFINE_BINARY_OP) {
+      values.push_back(input ? trace.integer(input) : constant);
+      continue;
+    }
+    Linear right = values.pop_back_val();
+    std::optional<Linear> result;
+    Linear &left = values.back();
+    if (kind == AffineExprKind::Add)
+      result = forms.add(left, right);
+    else if (kind == AffineExprKind::Mul)
+      result = forms.multiply(left, right);
+    else if (int64_t divisor = forms.pin(right); divisor <= 0)
+      result = std::nullopt;
+    else if (kind == AffineExprKind::Mod)
+      result = forms.add(left, forms.divide(left, divisor), -divisor);
+    else if (kind == AffineExprKind::FloorDiv)
+      result = forms.divide(left, divisor);
+    else
+      result = forms.divide(forms.add(left, divisor - 1), divisor);
+    if (!result)
+      trace.fail();
+    left = result.value_or(0);
+  }
+  return values;
+}
+
 } // namespace explorer::evaluate

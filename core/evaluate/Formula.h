@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluate/Code.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/IR/AffineMap.h"
 
@@ -21,6 +21,7 @@ public:
   llvm::ArrayRef<Cell> results() const { return {stack.data(), resultCount}; }
   /// The results must be defined.
   bool read(Meter &meter, Sizes &values) const;
+  Linears trace(Trace &trace) const;
 
 private:
   struct Term {

@@ -1,5 +1,6 @@
 #include "evaluate/Kernel.h"
 
+#include "evaluate/Trace.h"
 #include "evaluate/Undefined.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -21,7 +22,12 @@ void addKernel(Compiler &compiler, std::unique_ptr<Kernel> kernel,
   kernel->b = inputs[1];
   kernel->c = inputs[2];
   kernel->lanes = result.size;
-  compiler.add(kernel.release());
+  Kernel *added = kernel.release();
+  compiler.add(added);
+  compiler.describe([=](Trace &trace) {
+    trace.apply(*added, result.cells, added->a, added->b, result.size,
+                added->c);
+  });
 }
 
 } // namespace
@@ -43,6 +49,10 @@ std::unique_ptr<Kernel> makeKernel(StringRef name, TypeRange operands,
     kernel->to = to;
     kernel->promises |= promises;
     kernel->rule = bitRuleOf(name);
+    kernel->name = name;
+    kernel->operand = first;
+    kernel->last = kernelScalarOf(operands.back());
+    kernel->result = result;
   }
   return kernel;
 }
@@ -67,6 +77,10 @@ void emitKernel(Compiler &compiler, StringRef name, ValueRange operands,
     if (input.size != result.size) {
       Register spread = compiler.temporary(result.size);
       compiler.emit([=](Machine &) { llvm::fill(spread, *input); });
+      compiler.describe([=](Trace &trace) {
+        for (const Cell &cell : spread)
+          trace.copy(input.cells, 1, &cell);
+      });
       input = spread;
     }
     if (lowered(operand.getType()) != operand.getType()) {
@@ -110,7 +124,8 @@ void emitChoice(Compiler &compiler, Value result, Register condition,
         });
   unsigned width =
       isa<BaseMemRefType>(result.getType()) ? 0 : widthOf(result.getType());
-  compiler.emit([=, step = condition.size == 1 ? 0 : 1](Machine &machine) {
+  size_t step = condition.size == 1 ? 0 : 1;
+  compiler.emit([=](Machine &machine) {
     for (size_t lane = 0; lane < out.size; ++lane) {
       Cell choice = condition[lane * step];
       out[lane] =
@@ -118,6 +133,11 @@ void emitChoice(Compiler &compiler, Value result, Register condition,
               ? chooseBlindly(machine, choice, yes[lane], no[lane], width)
               : (choice.bits ? yes : no)[lane];
     }
+  });
+  compiler.describe([=](Trace &trace) {
+    for (size_t lane = 0; lane < out.size; ++lane)
+      trace.select(&out[lane], &condition[lane * step], &yes[lane], &no[lane],
+                   width);
   });
 }
 

@@ -36,6 +36,15 @@ struct Kernel : Instruction {
     return run(machine);
   }
 
+  /// The same, but it leaves the kernel as it was, and never stops the call.
+  bool attempt(Machine &machine, Cell *result, const Cell *first,
+               const Cell *second, const Cell *third, size_t count) {
+    auto saved = std::tuple(out, a, b, c, lanes);
+    bool isDone = apply(machine, result, first, second, count, third);
+    std::tie(out, a, b, c, lanes) = saved;
+    return isDone || machine.retract();
+  }
+
   void narrow(size_t count) final { lanes = count; }
 
   Cell *out = nullptr;
@@ -44,6 +53,9 @@ struct Kernel : Instruction {
   /// The widths of the first operand and of the result.
   unsigned from = 0, to = 0;
   unsigned promises = 0;
+  /// What `makeKernel` was given. The types are scalar.
+  std::string name;
+  mlir::Type operand, last, result;
   /// For integers that are partly undefined. See Undefined.h.
   const BitRule *rule = nullptr;
 };

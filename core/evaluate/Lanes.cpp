@@ -1,5 +1,7 @@
 #include "evaluate/Lanes.h"
 
+#include "evaluate/Trace.h"
+
 using namespace mlir;
 
 namespace explorer::evaluate {
@@ -32,9 +34,14 @@ void emitReplace(Compiler &compiler, Value result, Register whole,
                  Register part, size_t first) {
   if (part.size == whole.size)
     return compiler.alias(result, part);
-  compiler.emit([=, out = compiler.define(result).cells](Machine &) {
+  Cell *out = compiler.define(result).cells;
+  compiler.emit([=](Machine &) {
     std::copy_n(whole.cells, whole.size, out);
     std::copy_n(part.cells, part.size, out + first);
+  });
+  compiler.describe([=](Trace &trace) {
+    trace.copy(whole.cells, whole.size, out);
+    trace.copy(part.cells, part.size, out + first);
   });
 }
 

@@ -19,9 +19,9 @@ void compileStructured(Compiler &compiler, Operation *op) {
     if (structured.isDpsInit(&operand) &&
         !isa<RankedTensorType, MemRefType>(operand.get().getType()))
       return compiler.refuse("an output that is no ranked tensor or memref");
-  compiler.emit([code = StructuredOp(compiler, structured)](Machine &machine) {
-    return code.run(machine);
-  });
+  auto code = std::make_shared<StructuredOp>(compiler, structured);
+  compiler.emit([=](Machine &machine) { return code->run(machine); });
+  compiler.describe([=](Trace &trace) { code->trace(trace); });
 }
 
 void compileSoftmax(Compiler &compiler, linalg::SoftmaxOp op) {

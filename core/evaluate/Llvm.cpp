@@ -1,6 +1,7 @@
 #include "evaluate/Branches.h"
 #include "evaluate/Calls.h"
 #include "evaluate/Lanes.h"
+#include "evaluate/Trace.h"
 #include "evaluate/Undefined.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -52,8 +53,8 @@ void compileGep(Compiler &compiler, LLVM::GEPOp op) {
     if (terms.back().width > 64)
       return compiler.refuse("so wide an index");
   }
-  compiler.emit([terms, fixed, base = compiler.use(op.getBase()),
-                 out = compiler.define(op)](Machine &) {
+  Register base = compiler.use(op.getBase()), out = compiler.define(op);
+  compiler.emit([=](Machine &) {
     for (size_t lane = 0; lane < out.size; ++lane) {
       Cell pointer = base[base.size == 1 ? 0 : lane];
       uint64_t offset = fixed;
@@ -65,6 +66,15 @@ void compileGep(Compiler &compiler, LLVM::GEPOp op) {
       out[lane] = Memory::advance(pointer, offset);
     }
   });
+  if (out.size == 1)
+    compiler.describe([=](Trace &trace) {
+      Linear offset = static_cast<int64_t>(fixed);
+      for (const auto &[index, width, scale] : terms)
+        offset = trace.forms.add(offset, trace.integer(index.cells, width),
+                                 static_cast<int64_t>(scale));
+      trace.setInteger(out.cells,
+                       trace.forms.advance(trace.integer(base.cells), offset));
+    });
 }
 
 void compilePointerToInteger(Compiler &compiler, Operation *op) {

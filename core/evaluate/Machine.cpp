@@ -1,6 +1,7 @@
 #include "evaluate/Machine.h"
 
 #include "evaluate/Compiler.h"
+#include "evaluate/HotLoop.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -73,6 +74,9 @@ void Machine::reset() {
   layouts.addresses.clear();
   layouts.masks.clear();
   races.reset();
+  for (const auto &loop : loops)
+    loop->forget();
+  planBytes = 0;
   addresses.clear();
   symbolsByNumber.clear();
   for (auto &[region, function] : functions)
@@ -100,7 +104,9 @@ bool Machine::run(const Body &body) {
   const Sequence *sequence = &body.entry;
   if (!isResuming() || resume(sequence, mark))
     while (sequence && spend(sequence->cost) && run(*sequence))
-      sequence = sequence->next;
+      if (const Sequence *from = std::exchange(sequence, sequence->next);
+          sequence && sequence->loop)
+        sequence->loop->arrive(*this, from);
   if (sequence && isSuspending)
     trail.push_back({sequence, halted, mark});
   else if (body.isAllocationScope)

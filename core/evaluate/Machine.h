@@ -68,6 +68,9 @@ public:
   mlir::SymbolTableCollection symbols;
   Foreign foreign;
   Coverage coverage;
+  std::vector<std::shared_ptr<HotLoop>> loops;
+  /// Of the plans that those have made.
+  size_t planBytes = 0;
   /// The innermost op that is running.
   mlir::Operation *running = nullptr;
   /// The innermost that is running.

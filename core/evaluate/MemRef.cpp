@@ -3,6 +3,7 @@
 #include "evaluate/Branches.h"
 #include "evaluate/Calls.h"
 #include "evaluate/Gpu.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -161,6 +162,10 @@ void emitElementAccess(Compiler &compiler, Access access, Value memref,
     return access == Access::Read
                ? machine.memory.load(pointer, *element, value)
                : machine.memory.store(pointer, *element, value);
+  });
+  compiler.describe([=, base = Shaped(compiler, memref)](Trace &trace) {
+    trace.access(access, base.open(trace), trace.integers(indices),
+                 value.cells);
   });
 }
 

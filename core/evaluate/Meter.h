@@ -15,6 +15,14 @@ public:
   bool unsupported(const llvm::Twine &reason);
   bool overBudget(const llvm::Twine &reason);
 
+  /// Takes back the reason for a stop, which a second attempt will meet again.
+  bool retract() {
+    outcome.status = Status::Returned;
+    outcome.fault = Fault::None;
+    outcome.reason.clear();
+    return false;
+  }
+
   bool spend(uint64_t steps) {
     if (steps > fuel)
       return outOfSteps();

@@ -1,5 +1,6 @@
 // The part of the compiler that gives values their registers.
 #include "evaluate/Compiler.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -84,6 +85,7 @@ void Compiler::release(Operation *op, Deaths &deaths) {
     for (Tensor *tensor : dying)
       tensor->storage.reset();
   });
+  describe([](Trace &) {});
 }
 
 Indices Compiler::indices(ValueRange values) const {
@@ -149,10 +151,16 @@ void Compiler::alias(ValueRange values, ArrayRef<Register> places) {
 void Compiler::gather(Value value, std::vector<const Cell *> sources) {
   if (sources.size() == 1)
     return alias(value, {const_cast<Cell *>(sources.front()), 1});
-  emit([sources = std::move(sources), out = define(value)](Machine &) {
+  auto shared = std::make_shared<std::vector<const Cell *>>(std::move(sources));
+  Register out = define(value);
+  emit([=](Machine &) {
     Cell *next = out.cells;
-    for (const Cell *source : sources)
+    for (const Cell *source : *shared)
       *next++ = *source;
+  });
+  describe([=](Trace &trace) {
+    for (auto [source, cell] : llvm::zip(*shared, out))
+      trace.copy(source, 1, &cell);
   });
 }
 

@@ -1,4 +1,5 @@
 #include "evaluate/Branches.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -15,11 +16,18 @@ void compileFor(Compiler &compiler, scf::ForOp op) {
   Bounds bounds{compiler.indices(ValueRange(op.getLowerBound())),
                 compiler.indices(ValueRange(op.getUpperBound())),
                 compiler.indices(ValueRange(op.getStep()))};
-  compiler.emit([=, loop = Loop(compiler, op, op.getInitArgs()),
-                 isUnsigned = op.getUnsignedCmp()](Machine &machine) {
+  Loop loop(compiler, op, op.getInitArgs());
+  bool isUnsigned = op.getUnsignedCmp();
+  compiler.emit([=](Machine &machine) {
     SmallVector<Range, 1> ranges;
     return bounds.read(machine, ranges) &&
            loop.run(machine, ranges.front(), width, isUnsigned);
+  });
+  compiler.describe([=](Trace &trace) {
+    loop.trace(trace, bounds.lower.cells.front(), bounds.upper.cells.front(),
+               trace.forms.pin(
+                   trace.integer(bounds.step.cells.front(), widthOf(type))),
+               widthOf(type), isUnsigned);
   });
 }
 
@@ -55,13 +63,15 @@ void compileWhile(Compiler &compiler, scf::WhileOp op) {
 
 void compileIf(Compiler &compiler, scf::IfOp op) {
   Registers results = compiler.define(op.getResults());
-  compiler.emit(
-      [condition = compiler.use(op.getCondition()),
-       yes = Arm(compiler, op.getThenRegion(), results),
-       no = Arm(compiler, op.getElseRegion(), results)](Machine &machine) {
-        return machine.require(*condition) &&
-               (condition->bits ? yes : no).run(machine);
-      });
+  const Cell *condition = compiler.use(op.getCondition()).cells;
+  Arm yes(compiler, op.getThenRegion(), results),
+      no(compiler, op.getElseRegion(), results);
+  compiler.emit([=](Machine &machine) {
+    return machine.require(*condition) &&
+           (condition->bits ? yes : no).run(machine);
+  });
+  compiler.describe(
+      [=](Trace &trace) { (trace.truth(condition) ? yes : no).trace(trace); });
 }
 
 void compileIndexSwitch(Compiler &compiler, scf::IndexSwitchOp op) {

@@ -1,5 +1,7 @@
 #include "evaluate/Structured.h"
 
+#include "evaluate/HotLoop.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -7,8 +9,6 @@ using namespace mlir;
 
 namespace explorer::evaluate {
 namespace {
-
-constexpr int64_t batchLanes = 64;
 
 bool isLinear(AffineMap map) {
   bool linear = true;
@@ -20,17 +20,6 @@ bool isLinear(AffineMap map) {
                    isa<AffineConstantExpr>(binary.getRHS()));
     });
   return linear;
-}
-
-bool findRanges(Machine &machine, AffineMap map, const Sizes &shape,
-                Sizes &ranges) {
-  Sizes expected = shape;
-  for (auto [result, size] : llvm::zip(map.getResults(), expected))
-    if (auto loop = dyn_cast<AffineDimExpr>(result)) {
-      int64_t &range = ranges[loop.getPosition()];
-      size = range = ShapedType::isDynamic(range) ? size : range;
-    }
-  return requireShape(machine, shape, expected);
 }
 
 bool isScalarArithmetic(Block &block) {
@@ -57,8 +46,14 @@ StructuredOp::StructuredOp(Compiler &compiler, linalg::LinalgOp op)
   if (isScalarArithmetic(*op.getBlock()))
     compileBatch(compiler, op);
   Indices loops;
-  for (const Cell &cell : point)
+  Registers variables;
+  for (Cell &cell : point) {
     loops.cells.push_back(&cell);
+    variables.push_back({&cell, 1});
+  }
+  SmallVector<Type> types(point.size, IndexType::get(op.getContext()));
+  while (hotLoops.size() < point.size)
+    hotLoops.push_back(&HotLoop::make(compiler.machine, variables, types));
   for (auto [use, map] :
        llvm::zip(op->getOpOperands(), op.getIndexingMapsArray())) {
     unsigned at = use.getOperandNumber();
@@ -83,6 +78,13 @@ StructuredOp::StructuredOp(Compiler &compiler, linalg::LinalgOp op)
                             ? std::optional<unsigned>(at - op.getNumDpsInputs())
                             : std::nullopt});
   }
+  // A probe has no trace.
+  if (operands.size() == 3 && op.getNumDpsInits() == 1 &&
+      operands.back().map.isProjectedPermutation() &&
+      llvm::all_of(operands, [](const Operand &one) { return one.isLinear; }) &&
+      llvm::all_of(body->entry.instructions,
+                   [](const auto &one) { return bool(one->trace); }))
+    contraction = Contraction::match(*op.getBlock());
 }
 
 void StructuredOp::compileBatch(Compiler &compiler, linalg::LinalgOp op) {
@@ -125,11 +127,35 @@ bool StructuredOp::run(Machine &machine) const {
   for (auto [operand, cursor] : llvm::zip(operands, cursors))
     if (operand.isLinear && !findStrides(machine, operand, ranges, cursor))
       return false;
-  if (std::optional<size_t> loop = findBatchLoop(cursors, ranges))
-    return runBatches(machine, cursors, ranges, *loop);
-  return forEachIndex(machine, ranges, [&](ArrayRef<int64_t> index) {
-    return runPoint(machine, cursors, index);
-  });
+  if (contraction)
+    if (std::optional<bool> isDone = contraction->run(
+            machine, ranges,
+            llvm::map_to_vector<3>(cursors, [](const Cursor &cursor) {
+              return Strided{cursor.view.storage.get(), cursor.origin,
+                             cursor.strides};
+            }))) {
+      body->entry.hasRun = true;
+      return *isDone;
+    }
+  if (ranges.empty())
+    return runPoint(machine, cursors, {});
+  std::optional<size_t> loop = findBatchLoop(cursors, ranges);
+  // Loops of one iteration have no order.
+  size_t last = ranges.size() - 1;
+  while (last > 0 && ranges[last] == 1)
+    --last;
+  return runRows(machine, cursors, ranges, loop.value_or(last), bool(loop));
+}
+
+bool StructuredOp::findRanges(Machine &machine, AffineMap map,
+                              const Sizes &shape, Sizes &ranges) {
+  Sizes expected = shape;
+  for (auto [result, size] : llvm::zip(map.getResults(), expected))
+    if (auto loop = dyn_cast<AffineDimExpr>(result)) {
+      int64_t &range = ranges[loop.getPosition()];
+      size = range = ShapedType::isDynamic(range) ? size : range;
+    }
+  return requireShape(machine, shape, expected);
 }
 
 /// Also sees that the least and the greatest indices are inside.
@@ -185,74 +211,6 @@ std::optional<size_t> StructuredOp::findBatchLoop(ArrayRef<Cursor> cursors,
         (!best || free[loop] >= std::min(free[*best], batchLanes)))
       best = loop;
   return best;
-}
-
-bool StructuredOp::runBatches(Machine &machine, MutableArrayRef<Cursor> cursors,
-                              Sizes ranges, size_t loop) const {
-  for (const auto &[value, lanes] : batch.spread)
-    llvm::fill(lanes, *value);
-  const Sequence &code = batch.body->entry;
-  int64_t length = ranges[loop];
-  ranges[loop] = llvm::divideCeilSigned(length, batchLanes);
-  return forEachIndex(machine, ranges, [&](ArrayRef<int64_t> block) {
-    int64_t first = block[loop] * batchLanes,
-            count = std::min(length - first, batchLanes);
-    for (size_t dim = 0; batch.readsPoint && dim < block.size(); ++dim)
-      for (int64_t lane = 0; lane < count; ++lane)
-        batch.points[dim * batchLanes + lane] =
-            cellOf(dim == loop ? first + lane : block[dim]);
-    for (auto [operand, cursor] : llvm::zip(operands, cursors)) {
-      int64_t stride = cursor.strides[loop];
-      cursor.offset = cursor.origin + dot(block, cursor.strides) +
-                      times(first - block[loop], stride);
-      if (operand.argument &&
-          !cursor.view.accessRow(
-              machine, Access::Read, cursor.offset, stride,
-              batch.body->arguments[*operand.argument].slice(0, count)))
-        return false;
-    }
-    for (const auto &instruction : code.instructions)
-      instruction->narrow(count);
-    if (!machine.spend((code.instructions.size() + operands.size()) *
-                       (2 + count / 2)) ||
-        !machine.run(code))
-      return false;
-    for (auto [operand, cursor] : llvm::zip(operands, cursors))
-      if (operand.result &&
-          !cursor.view.accessRow(
-              machine, Access::Write, cursor.offset, cursor.strides[loop],
-              batch.body->results[*operand.result].slice(0, count)))
-        return false;
-    return true;
-  });
-}
-
-bool StructuredOp::runPoint(Machine &machine, MutableArrayRef<Cursor> cursors,
-                            ArrayRef<int64_t> index) const {
-  llvm::transform(index, point.cells, cellOf);
-  for (auto [operand, cursor] : llvm::zip(operands, cursors)) {
-    if (operand.isLinear) {
-      cursor.offset = cursor.origin + dot(index, cursor.strides);
-    } else {
-      Sizes element;
-      if (!operand.formula.read(machine, element) ||
-          !requireIndex(machine, element, cursor.view.sizes))
-        return false;
-      cursor.offset = cursor.view.offsetOf(element);
-    }
-    if (operand.argument &&
-        !cursor.view.load(machine, cursor.offset,
-                          body->arguments[*operand.argument].cells))
-      return false;
-  }
-  if (!machine.spend(2 * operands.size()) || !machine.run(*body))
-    return false;
-  for (auto [operand, cursor] : llvm::zip(operands, cursors))
-    if (operand.result &&
-        !cursor.view.store(machine, cursor.offset,
-                           body->results[*operand.result].cells))
-      return false;
-  return true;
 }
 
 } // namespace explorer::evaluate

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evaluate/Contraction.h"
 #include "evaluate/Formula.h"
 #include "evaluate/View.h"
 
@@ -12,8 +13,11 @@ class StructuredOp {
 public:
   StructuredOp(Compiler &compiler, mlir::linalg::LinalgOp op);
   bool run(Machine &machine) const;
+  void trace(Trace &trace) const;
 
 private:
+  static constexpr int64_t batchLanes = 64;
+
   struct Operand {
     Shaped shaped;
     mlir::AffineMap map;
@@ -44,19 +48,31 @@ private:
   };
 
   void compileBatch(Compiler &compiler, mlir::linalg::LinalgOp op);
+  /// Takes the ranges that are not yet known from an operand's shape.
+  static bool findRanges(Machine &machine, mlir::AffineMap map,
+                         const Sizes &shape, Sizes &ranges);
   bool findStrides(Machine &machine, const Operand &operand,
                    const Sizes &ranges, Cursor &cursor) const;
   /// A loop whose iterations do not depend on one another.
   std::optional<size_t> findBatchLoop(llvm::ArrayRef<Cursor> cursors,
                                       const Sizes &ranges) const;
-  bool runBatches(Machine &machine, llvm::MutableArrayRef<Cursor> cursors,
-                  Sizes ranges, size_t loop) const;
+  /// Runs that loop innermost, by plans where it can.
+  bool runRows(Machine &machine, llvm::MutableArrayRef<Cursor> cursors,
+               Sizes ranges, size_t loop, bool isBatched) const;
+  bool runBatch(Machine &machine, llvm::MutableArrayRef<Cursor> cursors,
+                llvm::ArrayRef<int64_t> index, size_t loop,
+                int64_t count) const;
   bool runPoint(Machine &machine, llvm::MutableArrayRef<Cursor> cursors,
                 llvm::ArrayRef<int64_t> index) const;
 
+  void tracePoint(Trace &trace, llvm::ArrayRef<TracedView> views) const;
+
   Register point;
+  /// One for each loop.
+  llvm::SmallVector<HotLoop *, 4> hotLoops;
   const Body *body;
   Batch batch;
+  std::optional<Contraction> contraction;
   std::vector<Operand> operands;
 };
 

@@ -1,4 +1,5 @@
 #include "evaluate/Concat.h"
+#include "evaluate/Trace.h"
 #include "evaluate/View.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -126,12 +127,13 @@ void compileInsertSlice(Compiler &compiler, Op op) {
 }
 
 void compilePad(Compiler &compiler, tensor::PadOp op) {
-  compiler.emit([source = Shaped(compiler, op.getSource()),
-                 low = compiler.indices(op.getMixedLowPad()),
-                 high = compiler.indices(op.getMixedHighPad()),
-                 body = &compiler.body(op.getRegion()),
-                 type = op.getResultType(),
-                 out = compiler.define(op).tensor](Machine &machine) {
+  Shaped source(compiler, op.getSource());
+  Indices low = compiler.indices(op.getMixedLowPad()),
+          high = compiler.indices(op.getMixedHighPad());
+  const Body *body = &compiler.body(op.getRegion());
+  RankedTensorType type = op.getResultType();
+  Tensor *out = compiler.define(op).tensor;
+  compiler.emit([=](Machine &machine) {
     View from;
     Slice inner;
     Sizes shape;
@@ -162,6 +164,12 @@ void compilePad(Compiler &compiler, tensor::PadOp op) {
     *out = padded;
     return generate(machine, *body, to, isPadding) &&
            to.narrow(machine, inner) && from.copyTo(machine, to);
+  });
+  compiler.describe([=](Trace &trace) {
+    TracedView padded = trace.pad(source.open(trace), trace.integers(low),
+                                  trace.integers(high), *body);
+    trace.requireShape(padded.sizes, type.getShape());
+    trace.setTensor(out, padded);
   });
 }
 

@@ -1,5 +1,6 @@
 // vector.transfer_read and vector.transfer_write.
 #include "evaluate/Lanes.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -74,6 +75,33 @@ public:
         });
   }
 
+  void trace(Trace &trace) const {
+    TracedView view = base.open(trace);
+    Linears start = trace.integers(indices);
+    size_t width = view.element->cells;
+    Cell *next = vector.cells;
+    trace.forEachIndex(shape, [&](ArrayRef<int64_t> lane) {
+      Linears index = start;
+      uint64_t maskLane = 0;
+      bool isOn = true;
+      for (auto [axis, at] : llvm::zip(axes, lane)) {
+        maskLane += at * axis.maskStride;
+        if (axis.dim < 0)
+          continue;
+        index[axis.dim] = trace.forms.add(index[axis.dim], at);
+        isOn &= axis.inBounds ||
+                trace.forms.less(index[axis.dim], view.sizes[axis.dim]);
+      }
+      for (Register mask : masks)
+        isOn &= trace.truth(&mask[maskLane]);
+      if (isOn)
+        trace.access(padding ? Access::Read : Access::Write, view, index, next);
+      else if (padding)
+        trace.copy(padding, width, next);
+      next += width;
+    });
+  }
+
 private:
   struct Axis {
     /// Of the base, or -1 if it is broadcast.
@@ -138,6 +166,7 @@ private:
 
 void emitTransfer(Compiler &compiler, const Transfer &transfer) {
   compiler.emit([transfer](Machine &machine) { return transfer.run(machine); });
+  compiler.describe([transfer](Trace &trace) { transfer.trace(trace); });
 }
 
 } // namespace

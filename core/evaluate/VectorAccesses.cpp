@@ -2,6 +2,7 @@
 // of a memref into the next, but not out of its allocation.
 #include "evaluate/Accesses.h"
 #include "evaluate/Lanes.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -98,9 +99,32 @@ struct LaneAccess {
     return machine.spend(taken.size());
   }
 
+  void trace(Trace &trace) const {
+    TracedView view = base.open(trace);
+    Linear origin = trace.offsetOf(view, trace.integers(indices));
+    Sizes strides = view.strides;
+    while (strides.size() < shape.size())
+      strides.insert(strides.begin(), 1);
+    ArrayRef<int64_t> inner = ArrayRef(strides).take_back(shape.size());
+    size_t lane = 0;
+    trace.forEachIndex(shape, [&](ArrayRef<int64_t> index) {
+      if (llvm::all_of(masks,
+                       [&](Register mask) { return trace.truth(&mask[lane]); }))
+        trace.accessAt(
+            access, view,
+            trace.forms.add(origin, static_cast<int64_t>(dot(index, inner))),
+            &lanes[lane]);
+      else if (others)
+        trace.copy(others + lane, 1, &lanes[lane]);
+      ++lane;
+    });
+  }
+
   void emit(Compiler &compiler) const {
     compiler.emit(
         [code = *this](Machine &machine) { return code.run(machine); });
+    if (!offsets && !isCompressed)
+      compiler.describe([code = *this](Trace &trace) { code.trace(trace); });
   }
 
   Access access;

@@ -1,6 +1,7 @@
 // The vector ops that compute, and vector.mask.
 #include "evaluate/Accesses.h"
 #include "evaluate/Lanes.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -77,12 +78,27 @@ struct Accumulation {
         });
   }
 
+  void trace(Trace &trace) {
+    const Cell *maskLane = mask;
+    trace.forEachIndex(shape, [&](ArrayRef<int64_t> index) {
+      if (mask && !trace.truth(maskLane++))
+        return;
+      Cell *sum = out + dot(index, sums.strides);
+      const Cell *term = left.cells + dot(index, left.strides);
+      if (multiply)
+        trace.apply(*multiply, &product, std::exchange(term, &product),
+                    right.cells + dot(index, right.strides));
+      trace.apply(*combine, sum, sum, term);
+    });
+  }
+
   Sizes shape;
   Walk left, right, sums;
   Cell *out = nullptr;
   const Cell *mask = nullptr;
   std::unique_ptr<Kernel> multiply, combine;
   std::vector<Cell> room;
+  Cell product;
 };
 
 void emitAccumulation(Compiler &compiler, Accumulation code, CombiningKind kind,
@@ -101,9 +117,9 @@ void emitAccumulation(Compiler &compiler, Accumulation code, CombiningKind kind,
   if (compiler.hasStopped())
     return;
   compiler.move(compiler.use(start), out);
-  compiler.emit([code = std::move(code)](Machine &machine) mutable {
-    return code.run(machine);
-  });
+  auto shared = std::make_shared<Accumulation>(std::move(code));
+  compiler.emit([=](Machine &machine) { return shared->run(machine); });
+  compiler.describe([=](Trace &trace) { shared->trace(trace); });
 }
 
 /// An operand of a contraction, in the type of the accumulator.
@@ -166,15 +182,14 @@ void compileOuterProduct(Compiler &compiler, vector::OuterProductOp op) {
   StringRef combiner = kernelOf(op.getKind(), type);
   // As it is lowered, a sum of floats is fused with the product.
   bool isFused = start && combiner == "fadd";
-  auto multiply = binaryKernel(
+  std::shared_ptr<Kernel> multiply = binaryKernel(
       compiler, isFused ? "fma" : kernelOf(CombiningKind::MUL, type), type);
-  auto combine =
+  std::shared_ptr<Kernel> combine =
       start && !isFused ? binaryKernel(compiler, combiner, type) : nullptr;
   if (compiler.hasStopped())
     return;
   Register spread = compiler.temporary(right.size);
-  compiler.emit([=, multiply = std::move(multiply),
-                 combine = std::move(combine)](Machine &machine) {
+  compiler.emit([=](Machine &machine) {
     for (size_t row = 0; row < left.size; ++row) {
       size_t first = row * right.size;
       llvm::fill(spread, left[row]);
@@ -191,6 +206,19 @@ void compileOuterProduct(Compiler &compiler, vector::OuterProductOp op) {
       out[lane].undefined |= (*mask)[lane].undefined;
     }
     return true;
+  });
+  compiler.describe([=](Trace &trace) {
+    for (size_t lane = 0; lane < out.size; ++lane) {
+      if (mask && !trace.truth(&(*mask)[lane])) {
+        trace.write(&out[lane], start ? trace.read(start + lane) : Symbol());
+        continue;
+      }
+      trace.apply(*multiply, &out[lane], &left[lane / right.size],
+                  &right[lane % right.size], 1,
+                  isFused ? start + lane : nullptr);
+      if (combine)
+        trace.apply(*combine, &out[lane], &out[lane], start + lane);
+    }
   });
 }
 
@@ -250,17 +278,16 @@ void compileMask(Compiler &compiler, vector::MaskOp op) {
 void emitReduction(Compiler &compiler, StringRef kernel, Value result,
                    Value vector, Value start, std::optional<Register> mask) {
   Operation *op = result.getDefiningOp();
+  std::shared_ptr<Kernel> combine = binaryKernel(
+      compiler, kernel, result.getType(), arithPromises(op) | llvmPromises(op));
+  Register in = compiler.use(vector), out = compiler.define(result);
+  const Cell *first = start ? compiler.use(start).cells : nullptr;
   compiler.emit(
-      [mask,
-       combine = binaryKernel(compiler, kernel, result.getType(),
-                              arithPromises(op) | llvmPromises(op)),
-       in = compiler.use(vector),
-       first = start ? compiler.use(start).cells : nullptr,
+      [=,
        // What a lowering gives for no lanes at all, where that is zero.
        none = llvm::is_contained({"add", "fadd", "or", "xor", "umax"}, kernel)
                   ? Cell()
-                  : poison,
-       out = compiler.define(result)](Machine &machine) {
+                  : poison](Machine &machine) {
         bool isEmpty = !first;
         *out = first ? *first : none;
         uint32_t undefined = 0;
@@ -277,6 +304,19 @@ void emitReduction(Compiler &compiler, StringRef kernel, Value result,
         out->undefined |= undefined;
         return machine.spend(in.size);
       });
+  compiler.describe([=](Trace &trace) {
+    const Cell *sum = first;
+    for (size_t lane = 0; lane < in.size; ++lane) {
+      if (mask && !trace.truth(&(*mask)[lane]))
+        continue;
+      if (sum)
+        trace.apply(*combine, out.cells, sum, &in[lane]);
+      sum = sum ? out.cells : &in[lane];
+    }
+    if (!sum)
+      return trace.fail();
+    trace.copy(sum, 1, out.cells);
+  });
 }
 
 StringRef kernelOfReduction(StringRef kind, Type type) {

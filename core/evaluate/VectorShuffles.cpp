@@ -2,6 +2,7 @@
 // the op runs.
 #include "evaluate/Calls.h"
 #include "evaluate/Lanes.h"
+#include "evaluate/Trace.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -85,8 +86,9 @@ void compileInsertStrided(Compiler &compiler, vector::InsertStridedSliceOp op) {
 
 /// Sets the lanes whose indices are all below their bounds.
 void emitMask(Compiler &compiler, Value result, const Indices &bounds) {
-  compiler.emit([bounds, shape = lanesOf(result),
-                 out = compiler.define(result)](Machine &machine) {
+  Sizes shape = lanesOf(result);
+  Register out = compiler.define(result);
+  compiler.emit([=](Machine &machine) {
     Cell *next = out.cells;
     return forEachIndex(machine, shape, [&](ArrayRef<int64_t> index) {
       Cell lane{1};
@@ -96,6 +98,16 @@ void emitMask(Compiler &compiler, Value result, const Indices &bounds) {
       }
       *next++ = lane;
       return true;
+    });
+  });
+  compiler.describe([=](Trace &trace) {
+    Linears limits = trace.integers(bounds);
+    Cell *next = out.cells;
+    trace.forEachIndex(shape, [&](ArrayRef<int64_t> index) {
+      bool isOn = true;
+      for (auto [dim, limit] : llvm::enumerate(limits))
+        isOn = isOn && trace.forms.less(index.empty() ? 0 : index[dim], limit);
+      trace.setInteger(next++, isOn ? -1 : 0, 1);
     });
   });
 }

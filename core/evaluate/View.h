@@ -5,6 +5,8 @@
 /// Tensors and memrefs, seen alike.
 namespace explorer::evaluate {
 
+struct TracedView;
+
 /// Calls `visit` with each index into a shape, in row-major order, for a step
 /// each, until it returns false.
 bool forEachIndex(Meter &meter, llvm::ArrayRef<int64_t> shape,
@@ -143,6 +145,9 @@ public:
   Shaped(Compiler &compiler, mlir::Value value, mlir::Operation *op);
 
   bool open(Machine &machine, View &view) const;
+  TracedView open(Trace &trace) const;
+  /// For a trace that begins when the op has opened it.
+  TracedView reopen(Trace &trace) const;
 
 private:
   Register place;
