@@ -107,7 +107,7 @@ void Plan::findSpans() {
 size_t Plan::bytes() const {
   size_t bytes = frame.size() + (flow.nodes.size() * sizeof(Node));
   for (const Schedule::Phase &phase : order.computing)
-    bytes += phase.sweeps.size() * sizeof(Sweep);
+    bytes += phase.packs.size() * sizeof(Pack);
   return bytes;
 }
 

@@ -9,7 +9,7 @@ namespace explorer::evaluate {
 constexpr uint64_t ticksInStep = 300;
 
 /// One operation on like nodes: `groups` of `lanes`, in each iteration.
-struct Sweep {
+struct Pack {
   /// The strides are in bytes.
   struct Operand {
     uint32_t stream = 0;
@@ -41,7 +41,7 @@ struct Sweep {
 struct Schedule {
   struct Phase {
     enum Rows : uint8_t { First, All, OneByOne, Last } rows;
-    std::vector<Sweep> sweeps;
+    std::vector<Pack> packs;
   };
 
   uint64_t ticksFor(uint64_t iterations) const;
@@ -55,15 +55,15 @@ struct Schedule {
   std::vector<bool> isLive;
 };
 
-/// Makes a phase from sweeps of one node each.
-struct SweepJoiner {
+/// Makes a phase from packs of one node each.
+struct PackJoiner {
   /// It may join the one before only if it `isIndependent` of that.
-  void add(const Sweep &sweep, bool isIndependent);
+  void add(const Pack &pack, bool isIndependent);
   /// Also adds the phase's time to the schedule's.
   void finish(Schedule &schedule, std::vector<Schedule::Phase> &phases) const;
 
   Schedule::Phase::Rows rows;
-  std::vector<std::pair<Sweep, bool>> sweeps;
+  std::vector<std::pair<Pack, bool>> packs;
 };
 
 /// The quicker for so many iterations: with SIMD across like nodes, or across
@@ -117,7 +117,7 @@ private:
 
   bool run(Machine &machine, const Schedule::Phase &phase, int64_t done,
            int64_t rows);
-  bool run(Machine &machine, const Sweep &sweep, int64_t done, int64_t first,
+  bool run(Machine &machine, const Pack &pack, int64_t done, int64_t first,
            int64_t rows);
 
   Dataflow flow;

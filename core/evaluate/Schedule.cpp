@@ -1,5 +1,5 @@
 // Orders the nodes of an iteration, gives them places in a frame, and joins
-// like ones into sweeps.
+// like ones into packs.
 #include "evaluate/Plan.h"
 
 namespace explorer::evaluate {
@@ -11,7 +11,7 @@ using Phase = Schedule::Phase;
 constexpr uint64_t frameTarget = 24 << 10;
 
 /// What a node is to the schedule.
-struct Part {
+struct Standing {
   /// By whether it depends on what is carried, and that on it.
   enum Stage : uint8_t { Before, Within, After };
 
@@ -47,7 +47,8 @@ private:
     return flow.forms.stepOf(flow.streams[stream].anchor);
   }
   bool isComputed(uint32_t node) const {
-    return parts[node].uses > 0 && !parts[node].isInPlace && !parts[node].next;
+    return standings[node].uses > 0 && !standings[node].isInPlace &&
+           !standings[node].next;
   }
   void findStores();
   void countUses();
@@ -55,20 +56,20 @@ private:
   void findStages();
   void placeWide(Schedule &result, std::vector<uint32_t> &order);
   void placeTall(Schedule &result, const std::vector<uint32_t> &order);
-  Sweep::Operand operandOf(uint32_t node) const;
-  Sweep sweepOf(uint32_t node) const;
+  Pack::Operand operandOf(uint32_t node) const;
+  Pack packOf(uint32_t node) const;
 
   Dataflow &flow;
   std::vector<Node> &nodes;
-  std::vector<Part> parts;
+  std::vector<Standing> standings;
   std::vector<Store> stores;
   /// Each node within the recurrences carries only itself.
   bool isSerial = true;
-  std::vector<Sweep::Operand> places;
+  std::vector<Pack::Operand> places;
 };
 
 void Scheduler::findStores() {
-  parts.resize(nodes.size());
+  standings.resize(nodes.size());
   std::vector<bool> isWritten;
   for (auto [number, stream] : llvm::enumerate(flow.streams)) {
     size_t first = stores.size();
@@ -83,7 +84,8 @@ void Scheduler::findStores() {
     stream.repeats &= !isWritten.back();
     for (const auto &[offset, element] : stream.elements)
       if (element.loaded)
-        parts[element.loaded].isInPlace = !stream.repeats && element.size >= 4;
+        standings[element.loaded].isInPlace =
+            !stream.repeats && element.size >= 4;
   }
   for (Store &store : stores) {
     uint32_t loaded = flow.streams[store.stream].elements[store.offset].loaded;
@@ -93,16 +95,16 @@ void Scheduler::findStores() {
     // may have overwritten.
     bool isAtRisk =
         node.kind == Node::Load && (isCarried || isWritten[node.stream]);
-    if (isAtRisk || (isCarried && parts[store.node].isCarried)) {
+    if (isAtRisk || (isCarried && standings[store.node].isCarried)) {
       nodes.push_back(
           {Node::Simd, loaderOf(node.size), node.size, {0, 0, store.node}});
-      parts.emplace_back();
+      standings.emplace_back();
       store.node = nodes.size() - 1;
     }
-    parts[store.node].isStored = true;
+    standings[store.node].isStored = true;
     if (isCarried) {
-      parts[loaded].next = store.node;
-      parts[store.node].isCarried = true;
+      standings[loaded].next = store.node;
+      standings[store.node].isCarried = true;
     }
   }
 }
@@ -110,21 +112,22 @@ void Scheduler::findStores() {
 void Scheduler::countUses() {
   for (size_t at = nodes.size(); at-- > 1;) {
     // A kernel may fail, though nothing needs its result.
-    parts[at].uses += parts[at].isStored || nodes[at].kind == Node::General;
+    standings[at].uses +=
+        standings[at].isStored || nodes[at].kind == Node::General;
     for (uint32_t operand : nodes[at].operands)
-      parts[operand].uses += operand && parts[at].uses > 0;
+      standings[operand].uses += operand && standings[at].uses > 0;
   }
 }
 
 void Scheduler::fuseProducts() {
-  for (auto [sum, part] : llvm::zip(nodes, parts)) {
+  for (auto [sum, standing] : llvm::zip(nodes, standings)) {
     bool isWide = sum.operation == Packed::DoubleAdd;
-    if (part.uses == 0 || (!isWide && sum.operation != Packed::FloatAdd))
+    if (standing.uses == 0 || (!isWide && sum.operation != Packed::FloatAdd))
       continue;
     for (int side : {0, 2}) {
       uint32_t term = sum.operands[side];
       const Node &product = nodes[term];
-      if (parts[term].uses != 1 ||
+      if (standings[term].uses != 1 ||
           product.operation !=
               (isWide ? Packed::DoubleMultiply : Packed::FloatMultiply))
         continue;
@@ -133,7 +136,7 @@ void Scheduler::fuseProducts() {
       sum.operands = {product.operands[0], product.operands[2],
                       sum.operands[2 - side]};
       sum.mustBeFinite |= product.mustBeFinite;
-      parts[term].uses = 0;
+      standings[term].uses = 0;
       break;
     }
   }
@@ -149,28 +152,29 @@ bool commutes(Packed operation) {
 }
 
 void Scheduler::findStages() {
-  for (auto [node, part] : llvm::drop_begin(llvm::zip(nodes, parts))) {
-    part.stage = part.next ? Part::After : Part::Before;
+  for (auto [node, standing] : llvm::drop_begin(llvm::zip(nodes, standings))) {
+    standing.stage = standing.next ? Standing::After : Standing::Before;
     for (uint32_t operand : node.operands) {
-      part.stage = std::max(part.stage, parts[operand].stage);
-      part.level = std::max(part.level, parts[operand].level + 1);
+      standing.stage = std::max(standing.stage, standings[operand].stage);
+      standing.level = std::max(standing.level, standings[operand].level + 1);
     }
   }
   std::vector<bool> feeds(nodes.size());
   for (size_t at = nodes.size(); at-- > 1;) {
-    if (parts[at].stage == Part::Before || !(feeds[at] || parts[at].isCarried))
+    if (standings[at].stage == Standing::Before ||
+        !(feeds[at] || standings[at].isCarried))
       continue;
-    parts[at].stage = Part::Within;
+    standings[at].stage = Standing::Within;
     Node &node = nodes[at];
     auto &[a, b, c] = node.operands;
     feeds[a] = feeds[b] = feeds[c] = true;
-    if (node.kind == Node::Simd && parts[a].next == at &&
+    if (node.kind == Node::Simd && standings[a].next == at &&
         commutes(node.operation))
       std::swap(a, c);
-    isSerial &=
-        parts[at].next ||
-        (node.kind == Node::Simd && parts[c].next == at &&
-         parts[a].stage == Part::Before && parts[b].stage == Part::Before);
+    isSerial &= standings[at].next ||
+                (node.kind == Node::Simd && standings[c].next == at &&
+                 standings[a].stage == Standing::Before &&
+                 standings[b].stage == Standing::Before);
   }
 }
 
@@ -179,7 +183,7 @@ void Scheduler::placeWide(Schedule &result, std::vector<uint32_t> &order) {
   auto key = [&](uint32_t at) {
     const Node &node = nodes[at];
     bool isLoad = node.kind == Node::Load;
-    return std::tuple(parts[at].stage, parts[at].level, node.kind,
+    return std::tuple(standings[at].stage, standings[at].level, node.kind,
                       node.operation, isLoad ? node.stream : node.site,
                       isLoad ? node.place.offset : at);
   };
@@ -203,13 +207,13 @@ void Scheduler::placeWide(Schedule &result, std::vector<uint32_t> &order) {
 void Scheduler::placeTall(Schedule &result,
                           const std::vector<uint32_t> &order) {
   std::vector<uint32_t> left, spare[2];
-  for (const Part &part : parts)
-    left.push_back(part.uses);
+  for (const Standing &standing : standings)
+    left.push_back(standing.uses);
   // At first the offsets count words of a row.
   uint32_t words = 0;
   for (uint32_t at : order) {
     std::vector<uint32_t> &fitting = spare[nodes[at].size / 8];
-    if (fitting.empty() || parts[at].isCarried) {
+    if (fitting.empty() || standings[at].isCarried) {
       places[at].offset = std::exchange(words, words + (nodes[at].size / 4));
     } else {
       places[at].offset = fitting.back();
@@ -230,32 +234,32 @@ void Scheduler::placeTall(Schedule &result,
   }
 }
 
-Sweep::Operand Scheduler::operandOf(uint32_t at) const {
+Pack::Operand Scheduler::operandOf(uint32_t at) const {
   const Node &node = nodes[at];
   if (at == 0)
     return {};
-  if (parts[at].isInPlace && !parts[at].next)
+  if (standings[at].isInPlace && !standings[at].next)
     return {node.stream, node.size, node.place.offset, stepOf(node.stream)};
-  Sweep::Operand place = places[parts[at].next ? parts[at].next : at];
+  Pack::Operand place = places[standings[at].next ? standings[at].next : at];
   return {static_cast<uint32_t>(flow.streams.size()), node.size,
-          place.offset - (parts[at].next ? place.iteration : 0),
+          place.offset - (standings[at].next ? place.iteration : 0),
           place.iteration};
 }
 
-Sweep Scheduler::sweepOf(uint32_t at) const {
+Pack Scheduler::packOf(uint32_t at) const {
   const Node &node = nodes[at];
   auto [a, b, c] = node.operands;
-  Sweep sweep{&node,
-              node.operation,
-              {operandOf(at), operandOf(a), operandOf(b), operandOf(c)}};
-  sweep.isSerial =
-      isSerial && parts[at].stage == Part::Within && !parts[at].next;
+  Pack pack{&node,
+            node.operation,
+            {operandOf(at), operandOf(a), operandOf(b), operandOf(c)}};
+  pack.isSerial = isSerial && standings[at].stage == Standing::Within &&
+                  !standings[at].next;
   if (node.kind == Node::Load) {
-    sweep.operands[3] = {node.stream, node.size, node.place.offset,
-                         stepOf(node.stream)};
-    sweep.fetches = flow.streams[node.stream].repeats;
+    pack.operands[3] = {node.stream, node.size, node.place.offset,
+                        stepOf(node.stream)};
+    pack.fetches = flow.streams[node.stream].repeats;
   }
-  return sweep;
+  return pack;
 }
 
 Schedule Scheduler::arrange(bool isWide, uint64_t mostRows) {
@@ -264,14 +268,14 @@ Schedule Scheduler::arrange(bool isWide, uint64_t mostRows) {
   result.stripTicks = 3000 + (1000 * flow.streams.size());
   std::vector<uint32_t> order, carried;
   for (uint32_t at = 0; at < nodes.size(); ++at) {
-    result.isLive.push_back(parts[at].uses > 0);
+    result.isLive.push_back(standings[at].uses > 0);
     if (isComputed(at))
       order.push_back(at);
-    else if (parts[at].uses > 0 && parts[at].next)
+    else if (standings[at].uses > 0 && standings[at].next)
       carried.push_back(at);
   }
   llvm::stable_sort(order, [&](uint32_t a, uint32_t b) {
-    return parts[a].stage < parts[b].stage;
+    return standings[a].stage < standings[b].stage;
   });
   places.assign(nodes.size(), {});
   if (isWide)
@@ -279,24 +283,24 @@ Schedule Scheduler::arrange(bool isWide, uint64_t mostRows) {
   else
     placeTall(result, order);
 
-  std::array<SweepJoiner, 6> phases{{{Phase::First},
-                                     {Phase::All},
-                                     {isSerial ? Phase::All : Phase::OneByOne},
-                                     {Phase::All},
-                                     {Phase::All},
-                                     {Phase::Last}}};
+  std::array<PackJoiner, 6> phases{{{Phase::First},
+                                    {Phase::All},
+                                    {isSerial ? Phase::All : Phase::OneByOne},
+                                    {Phase::All},
+                                    {Phase::All},
+                                    {Phase::Last}}};
   llvm::sort(carried, [&](uint32_t a, uint32_t b) {
     return operandOf(a).offset < operandOf(b).offset;
   });
   for (uint32_t at : carried)
-    phases[0].add(sweepOf(at), true);
+    phases[0].add(packOf(at), true);
   for (auto [nth, at] : llvm::enumerate(order))
-    phases[1 + parts[at].stage].add(
-        sweepOf(at),
-        isWide && nth > 0 && parts[order[nth - 1]].level == parts[at].level);
+    phases[1 + standings[at].stage].add(
+        packOf(at), isWide && nth > 0 &&
+                        standings[order[nth - 1]].level == standings[at].level);
   static const Node copying{Node::Simd, Packed::Copy, 0};
   for (const auto &[stream, offset, size, node] : stores) {
-    Sweep::Operand target{stream, size, offset, stepOf(stream)};
+    Pack::Operand target{stream, size, offset, stepOf(stream)};
     phases[target.iteration ? 4 : 5].add(
         {&copying, storerOf(size), {target, {}, {}, operandOf(node)}}, true);
   }

@@ -1,4 +1,4 @@
-// Runs the sweeps of a plan.
+// Runs the packs of a plan.
 #include "evaluate/Kernel.h"
 #include "evaluate/Plan.h"
 
@@ -34,7 +34,7 @@ bool areFinite(const Sheet &sheet, unsigned size) {
 }
 
 /// False if it meets a fault, or gives an undefined value.
-bool runOnCells(Machine &machine, const Sweep &sweep, const Sheet &sheet) {
+bool runOnCells(Machine &machine, const Pack &pack, const Sheet &sheet) {
   constexpr int64_t most = 32;
   thread_local std::array<std::array<Cell, most>, 4> cells;
   std::array stripes{&sheet.out, &sheet.a, &sheet.b, &sheet.c};
@@ -44,15 +44,14 @@ bool runOnCells(Machine &machine, const Sweep &sweep, const Sheet &sheet) {
       for (size_t in = 1; in < stripes.size(); ++in)
         for (int64_t at = 0; at < count; ++at)
           cells[in][at] = {loadPacked(placeIn(*stripes[in], row, first + at),
-                                      sweep.operands[in].size)};
-      if (!sweep.node->kernel->attempt(machine, cells[0].data(),
-                                       cells[1].data(), cells[2].data(),
-                                       cells[3].data(), count))
+                                      pack.operands[in].size)};
+      if (!pack.node->kernel->attempt(machine, cells[0].data(), cells[1].data(),
+                                      cells[2].data(), cells[3].data(), count))
         return false;
       for (int64_t at = 0; at < count; ++at) {
         if (cells[0][at].undefined)
           return false;
-        storePacked(placeIn(sheet.out, row, first + at), sweep.node->size,
+        storePacked(placeIn(sheet.out, row, first + at), pack.node->size,
                     cells[0][at].bits);
       }
     }
@@ -93,24 +92,24 @@ void fetch(const Storage &storage, int64_t offset, Sheet sheet,
     }
 }
 
-bool Plan::run(Machine &machine, const Sweep &sweep, int64_t done,
-               int64_t first, int64_t rows) {
-  using Order = Sweep::Order;
-  const Node &node = *sweep.node;
-  Order order = sweep.order;
+bool Plan::run(Machine &machine, const Pack &pack, int64_t done, int64_t first,
+               int64_t rows) {
+  using Order = Pack::Order;
+  const Node &node = *pack.node;
+  Order order = pack.order;
   Sheet sheet;
-  sheet.length = order == Order::IterationsByLanes ? rows : sweep.lanes;
-  sheet.rows = order == Order::LanesByGroups       ? sweep.groups
+  sheet.length = order == Order::IterationsByLanes ? rows : pack.lanes;
+  sheet.rows = order == Order::LanesByGroups       ? pack.groups
                : order == Order::LanesByIterations ? rows
-                                                   : sweep.lanes;
-  sheet.isSerial = sweep.isSerial && order == Order::IterationsByLanes;
-  int64_t groups = order == Order::LanesByGroups ? 1 : sweep.groups;
+                                                   : pack.lanes;
+  sheet.isSerial = pack.isSerial && order == Order::IterationsByLanes;
+  int64_t groups = order == Order::LanesByGroups ? 1 : pack.groups;
   for (int64_t group = 0; group < groups; ++group) {
-    auto offsetOf = [&](const Sweep::Operand &operand) {
+    auto offsetOf = [&](const Pack::Operand &operand) {
       return operand.offset + (first * operand.iteration) +
              (group * operand.group);
     };
-    auto stripeOf = [&](const Sweep::Operand &operand, bool isPlaced = true) {
+    auto stripeOf = [&](const Pack::Operand &operand, bool isPlaced = true) {
       return Stripe{
           isPlaced ? origins[operand.stream] + offsetOf(operand) : nullptr,
           order == Order::IterationsByLanes ? operand.iteration : operand.lane,
@@ -118,14 +117,14 @@ bool Plan::run(Machine &machine, const Sweep &sweep, int64_t done,
           : order == Order::LanesByIterations ? operand.iteration
                                               : operand.lane};
     };
-    const auto &[out, a, b, c] = sweep.operands;
+    const auto &[out, a, b, c] = pack.operands;
     sheet.out = stripeOf(out);
     sheet.a = stripeOf(a);
     sheet.b = stripeOf(b);
-    sheet.c = stripeOf(c, !sweep.fetches);
-    if (sweep.fetches) {
+    sheet.c = stripeOf(c, !pack.fetches);
+    if (pack.fetches) {
       const Track &track = tracks[c.stream];
-      fetch(*track.storage, track.offset + offsetOf(c), sheet, sweep.operation);
+      fetch(*track.storage, track.offset + offsetOf(c), sheet, pack.operation);
     } else if (node.kind == Node::Ramp) {
       uint64_t step = flow.forms.stepOf(node.place),
                value = flow.forms.valueOf(node.place) + ((done + first) * step);
@@ -133,10 +132,10 @@ bool Plan::run(Machine &machine, const Sweep &sweep, int64_t done,
         storePacked(sheet.out.first + (row * out.iteration), node.size,
                     value & llvm::maxUIntN(node.width));
     } else if (node.kind == Node::General) {
-      if (!runOnCells(machine, sweep, sheet))
+      if (!runOnCells(machine, pack, sheet))
         return false;
     } else {
-      packedKernel(sweep.operation).run(sheet);
+      packedKernel(pack.operation).run(sheet);
       if (node.mustBeFinite && !areFinite(sheet, node.size))
         return false;
     }
@@ -151,8 +150,8 @@ bool Plan::run(Machine &machine, const Schedule::Phase &phase, int64_t done,
   int64_t end = phase.rows == Phase::First ? 1 : rows;
   for (int64_t first = phase.rows == Phase::Last ? rows - 1 : 0; first < end;
        first += count)
-    for (const Sweep &sweep : phase.sweeps)
-      if (!run(machine, sweep, done, first, count))
+    for (const Pack &pack : phase.packs)
+      if (!run(machine, pack, done, first, count))
         return false;
   return true;
 }
