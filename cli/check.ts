@@ -27,7 +27,7 @@ async function runAndCheck(engine: Engine, given: string[]) {
   const args = takeOptions(
     given,
     [...DOCUMENT_OPTIONS, "timeout", "effort", "seed"],
-    ["quick", "reproducer"],
+    ["quick", "opaque", "reproducer"],
   );
   const effort = Math.max(1, numberOption(args, "effort") ?? 1);
   const seed = numberOption(args, "seed") ?? 0;
@@ -37,9 +37,15 @@ async function runAndCheck(engine: Engine, given: string[]) {
     await loadDocument(engine, await readInvocation(engine, args)),
     timeoutSeconds,
   );
-  const quick = args.options.has("quick");
+  const switches = { quick: args.options.has("quick"), opaque: args.options.has("opaque") };
   // The run's worker is free by then, and starting another takes longer than most checks.
-  const found = await checkRun(engine, run, { effort, seed, quick, timeoutSeconds, lane: "run" });
+  const found = await checkRun(engine, run, {
+    effort,
+    seed,
+    ...switches,
+    timeoutSeconds,
+    lane: "run",
+  });
   if (found.step === null || !args.options.has("reproducer")) return reportOf(found, run);
   const reproducer = withDifference(await run.replays.reproducer(found.step), found);
   return { ...reportOf(found, run), reproducer };

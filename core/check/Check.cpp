@@ -59,7 +59,8 @@ private:
         .steering = share(budget::steering),
         .watched = effort * budget::watched,
         .between = options.quick ? 0 : effort * budget::between / sharers,
-        .seed = options.seed};
+        .seed = options.seed,
+        .callsUnknownOps = options.opaque};
     for (const auto &input : options.inputs)
       if (input.function == function)
         allowance.given.push_back(input.arguments);

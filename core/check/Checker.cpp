@@ -21,6 +21,7 @@ Checker::Checker(std::vector<Version> given, Allowance allowed)
     : versions(std::move(given)), original(versions.front(), nullptr),
       inputs(original, allowed.seed), standings(versions.size()),
       allowance(std::move(allowed)), programs(versions.size()) {
+  original.callsUnknownOps = allowance.callsUnknownOps;
   for (const std::vector<std::string> &texts : allowance.given)
     inputs.attempt(texts, allowance.run);
   inputs.findTypical(allowance.run);
@@ -158,7 +159,6 @@ void Checker::findTarget() {
 
 void Checker::addInputs() {
   uint64_t own = inputs.typical->expected.cost;
-  Landmarks landmarks;
   for (const Reach &reach : reaches)
     for (Operation *op : reach.changed)
       landmarks.addConstantsAround(op);
@@ -233,6 +233,21 @@ void Checker::steer() {
           steerOne(reach, goal);
 }
 
+void Checker::roam() {
+  auto hasGap = [&] {
+    protocol::Coverage counts;
+    return !isSettled() && llvm::any_of(reaches, [&](Reach &reach) {
+      return reach.tally(counts).has_value();
+    });
+  };
+  if (inputs.typical && hasGap())
+    roamSizes(inputs, landmarks, allowance.steering,
+              4 * allowance.tiers.mostMixtures, [&](const Trial &trial) {
+                examine(target, trial);
+                return hasGap();
+              });
+}
+
 void Checker::sweep() {
   std::vector<const Trial *> trials = cheapestFirst();
   // If there is time for one input only, it should not be an empty one.
@@ -276,6 +291,7 @@ void Checker::check() {
       if (examine(target, *trial))
         break;
     steer();
+    roam();
   }
   sweep();
   if (difference)

@@ -19,6 +19,7 @@ struct Allowance {
   /// For the versions between the first and the last, where those two agree.
   uint64_t between = 0;
   uint64_t seed = 0;
+  bool callsUnknownOps = false;
   /// Tried before any other input.
   std::vector<std::vector<std::string>> given;
 };
@@ -83,6 +84,7 @@ private:
   void addInputs();
   std::vector<const Trial *> cheapestFirst() const;
   void steer();
+  void roam();
   void sweep();
   void traceRounding();
 
@@ -90,6 +92,7 @@ private:
   uint64_t spent = 0;
   size_t target = 0;
   uint64_t targetCost = 0;
+  Landmarks landmarks;
   std::vector<std::unique_ptr<Program>> programs;
   std::map<std::pair<size_t, const Trial *>, Finding> findings;
   /// The findings that took precise runs, by the digest of what was seen.

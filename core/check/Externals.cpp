@@ -1,9 +1,11 @@
-// Calls to functions that have no body.
+// Calls to functions that have no body, and ops that are taken for such calls.
 
 #include "check/Fills.h"
 #include "check/Program.h"
 
 #include "llvm/Support/xxhash.h"
+
+#include <cmath>
 
 using namespace mlir;
 
@@ -13,40 +15,59 @@ namespace explorer::check {
 constexpr size_t maxCalls = 100'000;
 constexpr uint64_t maxCost = uint64_t{64} << 20;
 
-/// Of a float it takes only the leading bits, which rounding seldom reaches.
+/// The bits of a key that come from the last digits of floats.
+constexpr unsigned fineBits = 32;
+
+/// Rounding seldom reaches the leading digits of a float. The others only put
+/// calls in order whose leading digits are equal.
 static uint64_t keyOf(const Call &call) {
   SmallVector<uint64_t> words{llvm::xxh3_64bits(call.callee)};
+  uint64_t fine = 0;
   for (const Datum &value : call.arguments)
     for (const Element &element : elementsOf(value)) {
       auto type = dyn_cast<FloatType>(scalarOf(value.type));
-      if (element.defined)
-        words.push_back(
-            type ? llvm::bit_cast<uint64_t>(toDouble(element, type) + 0.0) >> 44
-                 : element.bits.getRawData()[0]);
+      double number = type ? toDouble(element, type) : 0;
+      if (!element.defined || std::isnan(number))
+        continue;
+      auto bits = llvm::bit_cast<uint64_t>(number + 0.0);
+      words.push_back(type ? bits >> 44 : element.bits.getRawData()[0]);
+      fine += (bits >> 20 & llvm::maxUIntN(24)) + std::signbit(number);
     }
-  return llvm::xxh3_64bits({reinterpret_cast<const uint8_t *>(words.data()),
-                            words.size() * sizeof(uint64_t)});
+  uint64_t coarse =
+      llvm::xxh3_64bits({reinterpret_cast<const uint8_t *>(words.data()),
+                         words.size() * sizeof(uint64_t)});
+  return coarse << fineBits | (fine & llvm::maxUIntN(fineBits));
 }
 
 /// Notes the call, and makes up results that depend on its place in the order
 /// of calls or, if they have no order, on its arguments.
 bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
                       MutableArrayRef<Datum> results, Behaviour &seen) {
-  auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
-  if (!op->isRegistered() || !callee || seen.calls.size() == maxCalls)
+  Call made{op->getName().getStringRef()};
+  TypeRange parameters = op->getOperandTypes(), types = op->getResultTypes(),
+            firstTypes = types;
+  if (op->isRegistered()) {
+    auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
+    StringAttr name = callee ? callee.getAttr() : nullptr;
+    const Convention *was = first.declared.lookup(name),
+                     *now = declared.lookup(name);
+    if (!was || !now || now->isLost ||
+        now->parameters.size() != was->parameters.size())
+      return false;
+    made.callee = name.getValue();
+    parameters = now->parameters;
+    types = now->results;
+    firstTypes = was->results;
+  } else if (!first.callsUnknownOps) {
     return false;
-  const Convention *was = first.declared.lookup(callee.getAttr());
-  const Convention *now = declared.lookup(callee.getAttr());
-  if (!was || !now || now->isLost ||
-      now->parameters.size() != was->parameters.size() ||
-      !llvm::all_of(now->parameters, holdsNumbers))
+  }
+  if (seen.calls.size() == maxCalls || !llvm::all_of(parameters, holdsNumbers))
     return false;
   bool lowered = isLowered(op);
   std::optional<std::vector<Datum>> values =
-      lowered ? gather(operands, now->parameters) : operands.vec();
+      lowered ? gather(operands, llvm::to_vector(parameters)) : operands.vec();
   if (!values)
     return false;
-  Call made{callee.getValue()};
   for (const Datum &value : *values) {
     std::optional<Datum> held = receive(*evaluator, value);
     if (!held)
@@ -57,17 +78,18 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
   if (seen.cost > maxCost)
     return false;
   made.key = first.unordered ? keyOf(made) : seen.calls.size();
-  uint64_t seed = llvm::xxh3_64bits(made.callee) + (made.key << 8);
+  uint64_t seed = llvm::xxh3_64bits(made.callee) +
+                  ((first.unordered ? made.key >> fineBits : made.key) << 8);
   seen.calls.push_back(std::move(made));
 
   for (Datum &result : results)
     result.elements.clear();
-  for (auto [index, type] : llvm::enumerate(now->results)) {
-    Shape sizes(sizesOf(was->results[index]));
+  for (auto [index, type] : llvm::enumerate(types)) {
+    Shape sizes(sizesOf(firstTypes[index]));
     llvm::replace(sizes, ShapedType::kDynamic, int64_t{7});
     std::optional<Datum> value = llvm::expectedToOptional(
         parseValue(Filling::of(Fill::Positive, seed + index).text(sizes),
-                   was->results[index]));
+                   firstTypes[index]));
     if (value)
       value = pass(*evaluator, *value, type, lowered);
     if (!value)

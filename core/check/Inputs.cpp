@@ -1,7 +1,6 @@
 #include "check/Inputs.h"
 
 #include "check/Compare.h"
-#include "check/Landmarks.h"
 #include "evaluate/Layout.h"
 
 using namespace mlir;
@@ -11,8 +10,9 @@ namespace explorer::check {
 using Role = Sizes::Role;
 
 constexpr uint64_t mostKeptBytes = uint64_t{384} << 20;
-/// The share of a run's steps for sizes that could be chosen smaller.
-constexpr uint64_t shareOfFreeSizes = 40;
+/// The share of a run's steps for IR that names no large number, and at first
+/// for sizes that could be chosen smaller.
+constexpr uint64_t shareOfSmallRuns = 40;
 
 llvm::Expected<std::vector<Datum>> parseInput(ArrayRef<std::string> texts,
                                               ArrayRef<Type> types) {
@@ -133,9 +133,7 @@ Shape Inputs::change(Shape choice, ArrayRef<int64_t> pool, size_t changes) {
   return choice;
 }
 
-std::vector<Shape> Inputs::firstChoices() {
-  Landmarks own;
-  own.add(original.module());
+std::vector<Shape> Inputs::firstChoices(Landmarks own) {
   own.sizes.erase(own.sizes.upper_bound(4096), own.sizes.end());
   int64_t roomy = primeAbove(own.sizes.empty() ? 16 : 2 * *own.sizes.rbegin());
   std::vector<Shape> choices{choose(5, 1, 5, 3), choose(7, 0, 7, 7),
@@ -176,11 +174,18 @@ bool Inputs::tryAsTypical(const Shape &choice, uint64_t steps) {
 bool Inputs::findTypical(uint64_t steps) {
   if (original.obstacle())
     return false;
-  uint64_t first = sizes.roles().empty() ? steps : steps / shareOfFreeSizes;
+  Landmarks own;
+  own.add(original.module());
+  // An endless loop would otherwise take as long as the largest model.
+  if (!own.hasLargeNumbers())
+    steps /= shareOfSmallRuns;
+  uint64_t first = sizes.roles().empty() || !own.hasLargeNumbers()
+                       ? steps
+                       : steps / shareOfSmallRuns;
   uint64_t limit = cost + (3 * first);
   std::set<Shape> triedSizes;
   std::optional<Shape> tooLong;
-  for (const Shape &choice : firstChoices()) {
+  for (const Shape &choice : firstChoices(own)) {
     if (cost > limit || refusals > 2)
       break;
     if (!triedSizes.insert(choice).second)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/Fills.h"
+#include "check/Landmarks.h"
 #include "check/Program.h"
 #include "check/Sizes.h"
 
@@ -77,7 +78,7 @@ public:
   uint64_t cost = 0;
 
 private:
-  std::vector<Shape> firstChoices();
+  std::vector<Shape> firstChoices(Landmarks own);
   bool tryAsTypical(const Shape &choice, uint64_t steps);
 
   std::map<std::vector<std::string>, const Trial *> tried;

@@ -87,6 +87,15 @@ void Landmarks::addConstantsAround(Operation *op) {
       addConstants(source);
 }
 
+bool Landmarks::hasLargeNumbers() const {
+  constexpr int64_t large = 32;
+  return sizes.lower_bound(large) != sizes.end() ||
+         llvm::any_of(constants, [](Attribute constant) {
+           auto integer = dyn_cast<IntegerAttr>(constant);
+           return integer && integer.getValue().sge(large);
+         });
+}
+
 static void addFloatsAround(Attribute constant, FloatType type,
                             std::vector<Element> &palette) {
   APFloat number(APFloat::IEEEdouble());

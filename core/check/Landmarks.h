@@ -15,6 +15,9 @@ struct Landmarks {
   /// Only the constants that this op has or uses.
   void addConstantsAround(mlir::Operation *op);
 
+  /// Whether a size or an integer is large enough to account for a long run.
+  bool hasLargeNumbers() const;
+
   /// Numbers of a type at and beside each of `some` of the constants.
   static std::vector<Element> around(llvm::ArrayRef<mlir::Attribute> some,
                                      mlir::Type scalar);

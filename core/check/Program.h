@@ -93,7 +93,9 @@ public:
   /// Whether it may call or print in a loop whose rounds have no order.
   bool isUnordered() const { return first.unordered; }
 
-  bool hasExternals() const { return !declared.empty(); }
+  bool hasExternals() const {
+    return !declared.empty() || first.callsUnknownOps;
+  }
   bool hasFloats() const { return floats; }
   /// Whether it has ops such as `math.exp`.
   bool callsLibrary() const { return library; }
@@ -109,6 +111,10 @@ public:
   /// `expected` gives the sizes of results that the caller has to allocate.
   Behaviour run(llvm::ArrayRef<Datum> input, uint64_t steps,
                 const Behaviour *expected = nullptr, bool isPrecise = false);
+
+  /// Of the original: an op of an unregistered dialect is run as a call to a
+  /// function that has no body.
+  bool callsUnknownOps = false;
 
 private:
   void assemble();

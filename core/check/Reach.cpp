@@ -151,7 +151,11 @@ std::optional<Stop> Reach::tally(protocol::Coverage &counts) {
       auto [guard, isNew] = guards.try_emplace(block);
       if (isNew)
         guard->second = guardOf(block);
-      if (guard->second == Source::Nothing)
+      // A region that only yields, such as that of a pad, has no code to run.
+      bool isBare =
+          llvm::hasSingleElement(*block) && op->getNumSuccessors() == 0 &&
+          op->getParentOp()->getNumRegions() == 1 && block->isEntryBlock();
+      if (guard->second == Source::Nothing || isBare)
         continue;
       ++counts.changedOps;
       if (!gap)

@@ -6,6 +6,7 @@
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ShapedOpInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -121,6 +122,16 @@ void Sizes::relatePadding(Operation *op) {
   }
 }
 
+void Sizes::relateSlice(Value part, ArrayRef<OpFoldResult> sizes) {
+  // Dimensions that are dropped are static, so the dynamic ones go in step.
+  auto given = llvm::make_filter_range(sizes, llvm::IsaPred<Value>);
+  auto next = given.begin();
+  for (auto [dimension, size] : llvm::enumerate(sizesOf(part.getType())))
+    if (ShapedType::isDynamic(size) && next != given.end())
+      classes.join(node(part, static_cast<int>(dimension)),
+                   node(cast<Value>(*next++), itself));
+}
+
 FunctionOpInterface Sizes::calleeOf(Operation *op) {
   auto call = dyn_cast<CallOpInterface>(op);
   auto callee = dyn_cast_if_present<FunctionOpInterface>(
@@ -162,6 +173,9 @@ void Sizes::relate(Operation *op) {
   if (name == "linalg.pack" || name == "linalg.unpack")
     relateTiles(op, op->getOperand(name != "linalg.pack"),
                 op->getOperand(name == "linalg.pack"));
+  if (auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op))
+    relateSlice(name.contains("insert") ? op->getOperand(0) : op->getResult(0),
+                slice.getMixedSizes());
   if (name == "tensor.pad")
     relatePadding(op);
   if (name == "tensor.empty" || name == "memref.alloc") {

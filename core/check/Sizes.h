@@ -37,6 +37,7 @@ private:
   void relateCall(mlir::Operation *op, mlir::FunctionOpInterface callee);
   bool mayCount(mlir::Value argument);
   void relateLoops(mlir::Operation *op, llvm::ArrayRef<mlir::AffineMap> maps);
+  void relateSlice(mlir::Value part, llvm::ArrayRef<mlir::OpFoldResult> sizes);
   void relatePadding(mlir::Operation *op);
   void relateTiles(mlir::Operation *op, mlir::Value plain, mlir::Value tiled);
 

@@ -10,6 +10,8 @@ namespace explorer::check {
 
 Type scalarOf(Type type) {
   type = getElementTypeOrSelf(getElementTypeOrSelf(type));
+  if (type.getAbstractType().getName() == "gpu.async_token")
+    return IntegerType::get(type.getContext(), 1);
   auto complex = dyn_cast<ComplexType>(type);
   return complex ? complex.getElementType() : type;
 }

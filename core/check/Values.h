@@ -21,7 +21,7 @@ inline auto elementsOf(const Datum &value) {
 constexpr int64_t maxElements = int64_t{1} << 22;
 
 /// What is left without any tensor, memref or vector around it. A complex
-/// number is a pair of such scalars.
+/// number is a pair of such scalars, and a GPU token a bit that nothing reads.
 mlir::Type scalarOf(mlir::Type type);
 /// Whether it is a number, or a vector, tensor or memref of numbers.
 bool holdsNumbers(mlir::Type type);

@@ -24,6 +24,7 @@ Node check(const Trace &trace) {
                    llvm::json::Object{{"effort", 1},
                                       {"seed", 0},
                                       {"quick", false},
+                                      {"opaque", false},
                                       {"failure", nullptr},
                                       {"inputs", llvm::json::Array()}});
 }

@@ -17,6 +17,8 @@ export interface CheckOptions {
   seed?: number;
   /** Runs the steps between the first and the last only to trace a difference back. */
   quick?: boolean;
+  /** Takes each op of an unregistered dialect for a call to a function without a body. */
+  opaque?: boolean;
   /** Tried before the generated ones. One that does not fit its function is left out. */
   inputs?: CheckInput[];
   timeoutSeconds?: number;
@@ -53,7 +55,8 @@ export async function check(
   run: Run | Log,
   options: CheckOptions = {},
 ): Promise<Check> {
-  const { effort = 1, seed = 0, quick = false, inputs = [], lane = "check", signal } = options;
+  const { effort = 1, seed = 0, quick = false, opaque = false, inputs = [] } = options;
+  const { lane = "check", signal } = options;
   await run.finished;
   if (run instanceof Log) return notChecked("A log cannot be run again");
   const { timeoutSeconds = effort * run.viewTimeoutSeconds } = options;
@@ -64,7 +67,7 @@ export async function check(
   if (failure && run.steps.length === 0) return notChecked(failure);
   const functions: FunctionVerdict[] = [];
   let found = notChecked("");
-  const fields = { effort, seed, quick, inputs, failure, printing: PLAIN };
+  const fields = { effort, seed, quick, opaque, inputs, failure, printing: PLAIN };
   try {
     await askEach(
       engine.lane(lane),

@@ -184,6 +184,8 @@ export const checkCommands = {
       seed: count,
       /** Run the steps between the first and the last only to trace a difference. */
       quick: flag,
+      /** Run ops of unregistered dialects as calls to functions without a body. */
+      opaque: flag,
       inputs: v.array(object({ function: text, arguments: v.array(text) })),
       /** Why the run is not whole, if it is not. */
       failure: v.nullable(text),
