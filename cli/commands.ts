@@ -45,6 +45,7 @@ export const commands: Record<string, Command> = {
     options: {
       ...documentOptions,
       "--quick": "Compare only input and output, unless they differ",
+      "--opaque": "Run ops of unregistered dialects as calls to external functions",
       "--effort N": "Multiply the budgets and the number of inputs",
       "--seed N": "Generate other inputs",
       "--reproducer": "Add a file for mlir-opt that has the difference in its comments",

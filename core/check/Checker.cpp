@@ -237,7 +237,7 @@ void Checker::roam() {
   auto hasGap = [&] {
     protocol::Coverage counts;
     return !isSettled() && llvm::any_of(reaches, [&](Reach &reach) {
-      return reach.tally(counts).has_value();
+      return reach.tally(counts) || counts.opsRun < counts.changedOps;
     });
   };
   if (inputs.typical && hasGap())

@@ -90,27 +90,31 @@ public:
         now(plain.pairs[pair].second, nth),
         fineWas(precise->pairs[pair].first, nth),
         fineNow(precise->pairs[pair].second, nth);
-    // They depend on the sign of a zero that is open.
+    // They depend on a sign of zero that is open, or on a term that was lost.
     if (!fineWas.element.defined || !fineNow.element.defined)
-      return true;
+      return isInconclusive = true;
     bool isFloat = was.format && now.format;
     if (isFloat && was.rounded == 0 && now.rounded == 0 &&
         (fineWas.isAnyZero || fineNow.isAnyZero))
       return true;
     bool isFinite = std::isfinite(was.rounded) && std::isfinite(now.rounded);
+    bool isRounding = isFloat ? agree(was, now, fineWas, fineNow, pair, nth)
+                              : precise->pairs[pair].first.textAt(nth) ==
+                                    precise->pairs[pair].second.textAt(nth);
     // Which sums overflow depends on their order, in any precision.
-    if ((!isFloat || !isFinite || was.rounded == 0 || now.rounded == 0) &&
-        (trial.precise->overflowed || seen.overflowed))
-      return true;
-    if (isFloat ? !agree(was, now, fineWas, fineNow, pair, nth)
-                : precise->pairs[pair].first.textAt(nth) !=
-                      precise->pairs[pair].second.textAt(nth))
+    if (!isRounding && (trial.precise->overflowed ||
+                        (seen.overflowed && original.addsFloats())))
+      return isInconclusive = true;
+    if (!isRounding)
       return false;
     note(pair, nth,
          isFloat && isFinite ? std::optional(distanceOf(was, now))
                              : std::nullopt);
     return true;
   }
+
+  /// Some number was excused only because nothing can be said of it.
+  bool isInconclusive = false;
 
 private:
   bool agree(const Number &was, const Number &now, const Number &fineWas,
@@ -221,6 +225,8 @@ Finding judge(Program &original, Program &later, const Trial &trial,
     finding.mismatch = plain.misfit;
   if (finding.mismatch)
     finding.kind = unlike(finding.mismatch->actual == "undefined");
+  else if (hearing.isInconclusive)
+    finding.kind = Finding::Moot;
   else if (isOpen.value_or(true))
     finding.kind = finding.gap ? Finding::Rounding : Finding::Same;
   return finding;

@@ -1,5 +1,7 @@
 #include "check/Program.h"
 
+#include "evaluate/Accumulates.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Verifier.h"
 
@@ -91,6 +93,10 @@ void Program::assemble() {
       return isa<FloatType>(scalarOf(type));
     });
     StringRef name = op->getName().getStringRef();
+    sums |= evaluate::accumulates(op) ||
+            llvm::any_of(std::array{"reduc", "contract", "outerproduct", "fma",
+                                    "matmul", "conv", "pool", "scan"},
+                         [&](StringRef part) { return name.contains(part); });
     library |= name.starts_with("math.") || name.starts_with("complex.") ||
                name.starts_with("tosa.") || name.starts_with("llvm.intr.") ||
                name == "linalg.softmax" || isa<CallOpInterface>(op);
@@ -223,7 +229,7 @@ std::optional<Stop> Program::call(ArrayRef<Datum> input,
     if (isa<MemRefType>(type))
       if (std::optional<Datum> value = receive(*evaluator, passed[index]))
         seen.buffers.push_back(
-            {"%arg" + std::to_string(index), std::move(*value)});
+            {"%arg" + std::to_string(index), std::move(*value), index});
   readGlobals(seen);
   return std::nullopt;
 }

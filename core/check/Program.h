@@ -29,6 +29,8 @@ struct Output {
   /// "result 0", "%arg1" or "@counter".
   std::string name;
   Datum value;
+  /// Set for what a buffer argument holds.
+  std::optional<size_t> argument;
 };
 
 /// A call to a function that has no body.
@@ -97,6 +99,8 @@ public:
     return !declared.empty() || first.callsUnknownOps;
   }
   bool hasFloats() const { return floats; }
+  /// Whether it has sums of floats whose terms a step may reorder or fuse.
+  bool addsFloats() const { return sums; }
   /// Whether it has ops such as `math.exp`.
   bool callsLibrary() const { return library; }
 
@@ -135,7 +139,7 @@ private:
   /// Those of the functions without a body.
   llvm::DenseMap<mlir::StringAttr, const Convention *> declared;
   uint64_t preparation = 0;
-  bool unordered = false, floats = false, library = false;
+  bool unordered = false, floats = false, sums = false, library = false;
   llvm::DenseSet<mlir::Block *> compiled;
   std::unique_ptr<evaluate::Evaluator> evaluator =
       std::make_unique<evaluate::Evaluator>();

@@ -2,6 +2,7 @@
 
 #include "check/Changes.h"
 
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -131,6 +132,30 @@ Source Reach::guardOf(Block *block) {
   return found;
 }
 
+/// Peeling and unrolling leave loops that no size can enter, and it would take
+/// a proof to know which.
+bool Reach::isCopyOfRunCode(Block *block) {
+  auto identityOf = [](Operation *op) {
+    return std::pair(op->getName(), op->getLoc());
+  };
+  if (std::exchange(blocksListed, ran.size()) != ran.size())
+    for (Block *known : ran)
+      for (Operation &op : *known)
+        if (!isa<UnknownLoc>(op.getLoc()))
+          opsRun.insert(identityOf(&op));
+  bool hasCopy = false;
+  for (Operation &op : block->without_terminator()) {
+    bool isCopy = opsRun.contains(identityOf(&op));
+    bool counts = op.getNumResults() == 1 && op.getNumRegions() == 0 &&
+                  isPure(&op) && dependence.of(op.getResult(0)) != Source::Data;
+    if (!isCopy && !counts)
+      return false;
+    hasCopy |= isCopy;
+  }
+  return hasCopy || (block->getNumSuccessors() > 0 &&
+                     opsRun.contains(identityOf(&block->back())));
+}
+
 unsigned Reach::missingSides(Operation *op) const {
   unsigned wanted =
       bothSides | (decisionOf(op) == Decision::Compare ? Probe::Equal : 0);
@@ -158,7 +183,7 @@ std::optional<Stop> Reach::tally(protocol::Coverage &counts) {
       if (guard->second == Source::Nothing || isBare)
         continue;
       ++counts.changedOps;
-      if (!gap)
+      if (!gap && (guard->second == Source::Data || !isCopyOfRunCode(block)))
         gap = notReached(op, "No input reached some of the changed code");
       continue;
     }

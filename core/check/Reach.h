@@ -30,6 +30,8 @@ private:
   bool hasRun(mlir::Block *block) const;
   /// What decides whether a block that has not run would.
   Source guardOf(mlir::Block *block);
+  /// Whether its work is done by ops of the same origin that have run.
+  bool isCopyOfRunCode(mlir::Block *block);
   /// Of the sides that count for an op, those that have not been seen.
   unsigned missingSides(mlir::Operation *op) const;
   Source sourceOf(const evaluate::Probe &probe);
@@ -37,6 +39,9 @@ private:
   Program &program;
   Dependence dependence;
   llvm::DenseSet<mlir::Block *> ran;
+  /// The names and locations of the ops in so many of those blocks.
+  llvm::DenseSet<std::pair<mlir::OperationName, mlir::Location>> opsRun;
+  size_t blocksListed = 0;
   llvm::DenseMap<mlir::Operation *, unsigned> seen;
 };
 

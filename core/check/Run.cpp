@@ -15,7 +15,7 @@ using protocol::Order;
 
 static protocol::Outputs describe(ArrayRef<Output> outputs) {
   protocol::Outputs list;
-  for (const auto &[name, value] : outputs)
+  for (const auto &[name, value, argument] : outputs)
     list.push_back({.name = name,
                     .type = textOf(value.type),
                     .text = textOf(value, shownOutput)});
@@ -23,8 +23,7 @@ static protocol::Outputs describe(ArrayRef<Output> outputs) {
 }
 
 static bool isUnchanged(const Output &buffer, ArrayRef<Datum> input) {
-  size_t index = 0;
-  llvm::to_integer(StringRef(buffer.name).substr(strlen("%arg")), index);
+  size_t index = *buffer.argument;
   if (areIdentical(buffer.value, input[index]))
     return true;
   return llvm::equal(elementsOf(buffer.value), elementsOf(input[index]),

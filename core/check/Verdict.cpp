@@ -8,25 +8,45 @@ using protocol::Verdict;
 
 static std::optional<Place> nowhere(Location) { return std::nullopt; }
 
+/// Whether it has a defined element that it did not have before.
+static bool isWritten(const Datum &buffer, const Datum &before) {
+  return !areIdentical(buffer, before) &&
+         llvm::any_of(llvm::seq(buffer.size()), [&](uint64_t nth) {
+           return buffer[nth].defined && buffer[nth].bits != before[nth].bits;
+         });
+}
+
 /// Why the outputs of these runs cannot show a step to be right, if so.
 static std::optional<Stop> weighOutputs(ArrayRef<const Trial *> trials,
                                         protocol::Coverage &counts) {
-  llvm::MapVector<StringRef, bool> isEverDefined;
+  // Those that are somewhere undefined, and those that ever show a number.
+  SetVector<StringRef> doubtful;
+  DenseSet<StringRef> shown;
+  bool showsWork = false;
   for (const Trial *trial : trials) {
     counts.compared += countDefined(trial->expected);
-    for (const Output &result : trial->expected.results)
-      if (result.value.size() > 0 && !isEverDefined[result.name])
-        isEverDefined[result.name] = countDefined(result.value) > 0;
+    for (const Output &output : trial->expected.outputs()) {
+      uint64_t defined = countDefined(output.value);
+      if (defined < output.value.size())
+        doubtful.insert(output.name);
+      if (defined > 0 && !shown.contains(output.name) &&
+          (!output.argument ||
+           isWritten(output.value, trial->input[*output.argument])))
+        shown.insert(output.name);
+    }
+    showsWork |= !shown.empty() || !trial->expected.calls.empty() ||
+                 !trial->expected.printed.empty();
   }
   if (counts.compared == 0)
     return Stop{StopKind::Evidence,
                 "No defined output was compared: the original returns, writes "
                 "and prints nothing that is defined"};
-  for (auto [name, isDefined] : isEverDefined)
-    if (!isDefined)
+  // A buffer may be scratch space, if something else shows the function's work.
+  for (StringRef name : doubtful)
+    if (!shown.contains(name) && (name.starts_with("result") || !showsWork))
       return Stop{StopKind::Evidence,
                   ("No defined output was compared for " + name +
-                   ", which the original leaves undefined on every input")
+                   ", of which the original defines no element on any input")
                       .str()};
   if (!trials.front()->input.empty() &&
       llvm::all_of(

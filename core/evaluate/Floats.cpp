@@ -21,8 +21,10 @@ struct Formats {
 /// What a precise run must know of an operation.
 enum class Nature : uint8_t {
   Smooth,
-  /// Its overflow may depend on the order of the terms.
-  Arithmetic,
+  /// Whether these overflow may depend on the order of the terms.
+  Product,
+  Sum,
+  Fused,
   /// It jumps, so it takes its operands rounded. Their last digits are noise.
   Stepped,
   /// Of two zeros it may give either.
@@ -72,6 +74,27 @@ struct FloatKernel final : Kernel {
     }
   }
 
+  /// In a long sum, a term may be too small beside another even for the higher
+  /// precision. If the large ones then cancel, what is left depends on their
+  /// order, and is not known.
+  void weighTerms(Cell &sum, double p, double q, bool hasLost) const {
+    const Format &format = formats.result;
+    double large = std::max(std::abs(p), std::abs(q)),
+           small = std::min(std::abs(p), std::abs(q)),
+           size = std::abs(format.read(sum.bits));
+    // The LLVM dialect no longer shows which sums are reductions.
+    if (!(promises & AnyZero) &&
+        (!op || op->getName().getDialectNamespace() != "llvm"))
+      return;
+    double reach = format.reachOfDetail();
+    if (hasLost && size < large * reach)
+      sum.undefined = Cell::Poison;
+    else if (size != 0 && std::isfinite(size) &&
+             (hasLost ||
+              (small != 0 && small < format.lastPlaceOf(large) * reach)))
+      sum.detail |= Format::lostTerm;
+  }
+
   template <typename Real>
   Cell precisely(Machine &machine, size_t i) const {
     const auto &[first, last, result] = formats;
@@ -85,10 +108,14 @@ struct FloatKernel final : Kernel {
     Real value = operation(x, y, [&] { return z; });
     Cell cell = result.writePrecisely(value);
     cell.undefined = marksAt(i, cell.bits);
-    machine.outcome.overflowed |= nature == Nature::Arithmetic &&
-                                  !std::isfinite(result.read(cell.bits)) &&
-                                  std::isfinite(x) && std::isfinite(y) &&
-                                  std::isfinite(z) && !cell.undefined;
+    if (nature == Nature::Sum)
+      weighTerms(cell, x, y, (a[i].detail | b[i].detail) & Format::lostTerm);
+    if (nature == Nature::Fused)
+      weighTerms(cell, x * y, z, c[i].detail & Format::lostTerm);
+    machine.outcome.overflowed |=
+        nature >= Nature::Product && nature <= Nature::Fused &&
+        !std::isfinite(result.read(cell.bits)) && std::isfinite(x) &&
+        std::isfinite(y) && std::isfinite(z) && !cell.undefined;
     bool isOpen =
         promises & AnyZero || (nature == Nature::Choice && x == 0 && y == 0);
     // What depends on a sign that is open is open too.
@@ -103,7 +130,9 @@ struct FloatKernel final : Kernel {
       isOpen |= std::signbit(other) != std::signbit(value);
       cell.undefined |= other < value || other > value;
     }
-    if (isOpen && value == 0 && result.semantics)
+    // So is the sign of what is too small for any precision.
+    if ((isOpen || value != 0) && result.semantics && !cell.detail &&
+        result.read(cell.bits) == 0)
       cell.detail = Format::anySign;
     return cell;
   }
@@ -237,9 +266,9 @@ Kernel *makeBasicKernel(StringRef name, Formats formats) {
   return floatKernel(formats, Nature::nature,                                  \
                      [](auto x, [[maybe_unused]] auto y,                       \
                         [[maybe_unused]] auto z) { return __VA_ARGS__; })
-  BASIC("fadd", Arithmetic, x + y);
-  BASIC("fsub", Arithmetic, x - y);
-  BASIC("fmul", Arithmetic, x * y);
+  BASIC("fadd", Sum, x + y);
+  BASIC("fsub", Sum, x - y);
+  BASIC("fmul", Product, x * y);
   BASIC("fdiv", Smooth, x / y);
   BASIC("fneg", Smooth, -x);
   BASIC("fabs", Smooth, std::fabs(x));
@@ -290,7 +319,7 @@ Kernel *makeFloatKernel(StringRef name, Type first, Type last, Type result) {
           makeBasicKernel(name == "fptrunc" ? "fpext" : name, formats))
     return basic;
   if (name == "fma" || name == "fmuladd")
-    return floatKernel(formats, Nature::Arithmetic,
+    return floatKernel(formats, Nature::Fused,
                        [isWide = first.isF64()](auto x, auto y, auto z) {
                          if constexpr (std::is_same_v<decltype(x), double>)
                            return isWide ? std::fma(x, y, z())

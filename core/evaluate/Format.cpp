@@ -96,11 +96,12 @@ double Format::lastPlaceOf(double number) const {
 template <typename Real>
 Real Format::readPrecisely(Cell cell) const {
   double rounded = read(cell.bits);
-  if (!cell.detail || !semantics || !std::isfinite(rounded) || isAnyZero(cell))
+  if (!cell.detail || !semantics || !std::isfinite(rounded))
     return rounded;
   int digits = static_cast<int>(std::min(width, 32U));
   double fraction =
-      llvm::SignExtend32(cell.detail, digits) * powerOfTwo(1 - digits);
+      llvm::SignExtend32(cell.detail & ~(anySign | lostTerm), digits) *
+      powerOfTwo(1 - digits);
   return rounded + (static_cast<Real>(fraction) * lastPlaceOf(rounded));
 }
 
@@ -112,11 +113,9 @@ Cell Format::writePrecisely(Real value) const {
     return cell;
   int digits = static_cast<int>(std::min(width, 32U));
   auto fraction = static_cast<double>((value - rounded) / lastPlaceOf(rounded));
-  cell.detail =
-      static_cast<int64_t>(std::nearbyint(fraction * powerOfTwo(digits - 1))) &
-      llvm::maxUIntN(digits);
-  if (isAnyZero(cell))
-    cell.detail = 0;
+  auto fourths =
+      static_cast<int64_t>(std::nearbyint(fraction * powerOfTwo(digits - 3)));
+  cell.detail = (fourths * 4) & llvm::maxUIntN(digits);
   return cell;
 }
 

@@ -27,7 +27,7 @@ inline float fromHalf(uint16_t bits) {
 ///
 /// In a precise run a float's bits are its value rounded as ever, and its
 /// `detail` is what the rounding took away: a signed fraction of the last
-/// place, in as many bits as the float has, or 32.
+/// place, in as many bits as the float has, or 32. Its last two bits are flags.
 class Format {
 public:
   /// An integer type stands for an exponent or a truth value.
@@ -65,6 +65,12 @@ public:
 
   /// The `detail` of a zero that might as well have had the other sign.
   static constexpr uint32_t anySign = 1;
+  /// In the `detail` of a sum that has lost a term altogether.
+  static constexpr uint32_t lostTerm = 2;
+  /// The least part of a last place that a `detail` holds to a few digits.
+  double reachOfDetail() const {
+    return width >= 32 ? 0x1p-22 : width >= 16 ? 0x1p-8 : 0.5;
+  }
   bool isAnyZero(Cell cell) const {
     return semantics && cell.detail == anySign && read(cell.bits) == 0;
   }

@@ -259,7 +259,8 @@ describe("the verdict is not same", () => {
       {},
       2,
     );
-    expect([hung.verdict, hung.functions[0].verdict]).toEqual(["unknown", "same"]);
+    expect(hung.text).toMatch(/^Not checked: The run failed/);
+    expect(hung.functions[0].inputs).toBeGreaterThan(0);
   });
 });
 
