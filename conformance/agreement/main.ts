@@ -3,6 +3,8 @@ import { parseArgs } from "node:util";
 import { createNodeEngine } from "#client/node.ts";
 import { compare } from "./compare.ts";
 import { complexProgram } from "./complex.ts";
+import { gpuTests, judgeGpuTest } from "./gpu-tests.ts";
+import { kernelProgram } from "./kernels.ts";
 import type { Program } from "./program.ts";
 import { randomProgram } from "./random.ts";
 import { tosaProgram } from "./tosa.ts";
@@ -13,6 +15,7 @@ const KINDS: Record<string, [(seed: number) => Program, number]> = {
   core: [randomProgram, 300],
   tosa: [tosaProgram, 100],
   complex: [complexProgram, 60],
+  kernel: [kernelProgram, 45],
 };
 
 const USAGE = `Usage: scripts/agreement [--quick] [--kind KIND] [--random COUNT] [--seed FIRST] [PART-OF-PATH...]
@@ -74,4 +77,16 @@ const upstream = upstreamPrograms(options.tests)
   .filter(({ name }) => filters.length === 0 || filters.some((part) => name.includes(part)))
   .filter((_, at) => !options.quick || at % 10 === 0);
 if (!options.kind) await runGroup("of upstream's CPU integration tests", upstream, false);
+if (!options.kind || options.kind === "kernel") {
+  const counts: Record<string, number> = {};
+  for (const [name, text] of gpuTests(options.tests)) {
+    if (filters.length > 0 && !filters.some((part) => name.includes(part))) continue;
+    const { kind, detail } = await judgeGpuTest(engine, text);
+    counts[kind] = (counts[kind] ?? 0) + 1;
+    if (detail) console.log(`${name}: ${kind}: ${detail}`);
+    if (kind === "differs") process.exitCode = 1;
+  }
+  console.log("Upstream's GPU integration tests");
+  console.table(counts);
+}
 engine.dispose();
