@@ -1,4 +1,4 @@
-#include "evaluate/Kernel.h"
+#include "evaluate/Accumulates.h"
 
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"

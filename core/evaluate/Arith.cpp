@@ -1,5 +1,6 @@
 // The arith, index and math dialects.
 #include "evaluate/Accesses.h"
+#include "evaluate/Accumulates.h"
 #include "evaluate/FloatCasts.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -97,10 +97,6 @@ void emitSelect(Compiler &compiler, mlir::Operation *op);
 /// For the casts that keep the bits, though perhaps not the number of lanes.
 void emitBitcast(Compiler &compiler, mlir::Operation *op);
 
-/// Whether a float op adds a term to a running sum, whose order a step may
-/// change.
-bool accumulates(mlir::Operation *op);
-
 void emitConstant(Compiler &compiler, mlir::Value result,
                   mlir::Attribute value);
 

@@ -1,5 +1,6 @@
 // The vector ops that compute, and vector.mask.
 #include "evaluate/Accesses.h"
+#include "evaluate/Accumulates.h"
 #include "evaluate/Lanes.h"
 #include "evaluate/Trace.h"
 

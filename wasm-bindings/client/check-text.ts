@@ -3,6 +3,8 @@ import type { Check } from "./check.ts";
 import type { Run } from "./run.ts";
 import type { Arguments, Coverage, Gap, Mismatch, Race, Stop } from "./schemas/check.ts";
 
+const SHOWN_ARGUMENTS = 8;
+
 export function describeStop({ op, message }: Stop): string {
   return op === null || message.includes(op) ? message : `${message} (${op})`;
 }
@@ -39,7 +41,10 @@ export function describeCoverage({
 }
 
 function describeCall(name: string, values: Arguments): string {
-  const shown = values.map(({ text }) => (text.length > 60 ? `${text.slice(0, 50)}…` : text));
+  const shown = values
+    .slice(0, SHOWN_ARGUMENTS)
+    .map(({ text }) => (text.length > 60 ? `${text.slice(0, 50)}…` : text));
+  if (values.length > SHOWN_ARGUMENTS) shown.push(`and ${values.length - SHOWN_ARGUMENTS} more`);
   return `@${name}(${shown.join(", ")})`;
 }
 
