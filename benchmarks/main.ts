@@ -41,7 +41,7 @@ const SECTIONS: Record<string, Section> = {
   logs,
   native: nativeEngine,
 };
-const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [SECTION...]
+const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [--checked 'FILE FLAGS']... [SECTION...]
 The sections are: ${Object.keys(SECTIONS).join(" ")}`;
 
 function readArguments(given: string[]): Omit<Context, "browser"> & { names: string[] } {
@@ -52,11 +52,12 @@ function readArguments(given: string[]): Omit<Context, "browser"> & { names: str
     allowPositionals: true,
     options: {
       smoke: { type: "boolean", default: false },
+      checked: { type: "string", multiple: true, default: [] },
       model: { type: "string" },
       "model-flags": { type: "string" },
     },
   });
-  const { smoke, model: file, "model-flags": flags } = values;
+  const { smoke, checked, model: file, "model-flags": flags } = values;
   const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
   if (unknown) throw new Error(`There is no section '${unknown}'`);
   if (!file !== !flags) throw new Error("--model and --model-flags go together");
@@ -66,6 +67,7 @@ function readArguments(given: string[]): Omit<Context, "browser"> & { names: str
       : generatedModel(smoke ? 2 : 300);
   return {
     plan: { smoke },
+    checked,
     model: { name: file ? basename(file) : "Generated TOSA model", document },
     names: positionals.length > 0 ? positionals : Object.keys(SECTIONS),
   };

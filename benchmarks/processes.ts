@@ -15,7 +15,7 @@ export const DUMP_AFTER_PASSES = ["--mlir-print-ir-after-all", "--mlir-print-ir-
 
 export const CLI = join(import.meta.dirname, "../build/package/cli.js");
 
-function fromEnvironment(name: string): string {
+export function fromEnvironment(name: string): string {
   const value = process.env[name];
   assert(value, `${name} is not set: run scripts/bench`);
   return value;

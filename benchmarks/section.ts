@@ -6,6 +6,8 @@ export interface Context {
   plan: Plan;
   browser: Browser;
   model: { name: string; document: Document };
+  /** Further programs for Check: the arguments of `mlir-explorer check` for each. */
+  checked: string[];
 }
 
 /** Measures, and prints its tables. It rejects if anything that it measures fails. */

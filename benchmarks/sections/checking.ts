@@ -11,6 +11,7 @@ import { type Plan, repeat, time } from "../measure.ts";
 import { CLI } from "../processes.ts";
 import { count, duration, ratio, table, verdict } from "../report.ts";
 import type { Section } from "../section.ts";
+import { checkRealSizes } from "./sizes.ts";
 
 const MATRIX = "tensor<64x64xf32>";
 const LAYER = `func.func @layer(%a: ${MATRIX}, %b: ${MATRIX}, %c: ${MATRIX}) -> ${MATRIX} {
@@ -85,7 +86,8 @@ async function checkInLibrary(engine: Engine, document: Document, quick: boolean
   assert.equal(found.verdict, "same", found.reason?.message);
 }
 
-export const checking: Section = async ({ plan }) => {
+export const checking: Section = async (context) => {
+  const { plan } = context;
   using folder = mkdtempDisposableSync(join(tmpdir(), "mlir-bench-"));
   using engine = createNodeEngine();
   const schedule = join(folder.path, "schedule.mlir");
@@ -124,4 +126,5 @@ export const checking: Section = async ({ plan }) => {
     const took = await median(plan, () => checkInLibrary(engine, document, false));
     sizeRow(count(lineCount(document)), duration(took));
   }
+  checkRealSizes(context);
 };

@@ -4,6 +4,7 @@ import { createNodeEngine } from "#client/node.ts";
 import { compare } from "./compare.ts";
 import { complexProgram } from "./complex.ts";
 import { gpuTests, judgeGpuTest } from "./gpu-tests.ts";
+import { hotProgram, scheduledProgram } from "./hot.ts";
 import { kernelProgram } from "./kernels.ts";
 import type { Program } from "./program.ts";
 import { randomProgram } from "./random.ts";
@@ -13,6 +14,8 @@ import { CHANGED_BY_PASSES, upstreamPrograms } from "./upstream.ts";
 /** The kinds of random program, and how many of each are run by default. */
 const KINDS: Record<string, [(seed: number) => Program, number]> = {
   core: [randomProgram, 300],
+  hot: [hotProgram, 100],
+  scheduled: [scheduledProgram, 40],
   tosa: [tosaProgram, 100],
   complex: [complexProgram, 60],
   kernel: [kernelProgram, 45],

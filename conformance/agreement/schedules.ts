@@ -16,6 +16,9 @@ const patterns = (...names: string[]): string =>
   } : !op
   transform.apply_cse to %f : !op`;
 
+const MAIN = `%f = transform.structured.match ops{["func.func"]} attributes {sym_name = "main"}
+    in %root : (!op) -> !op`;
+
 const VECTORIZE_ALL = `%vectorized = transform.structured.vectorize_children_and_apply_patterns %whole
     {vectorize_padding} : (!op) -> !op`;
 
@@ -31,7 +34,10 @@ function vectorization({ sizes, tiles, edge }: Tiling): string {
   const peel = (nth: number): string => `%loop${nth} = transform.cast %loops#${nth} : !op to !for
   %peeled${nth}:2 = transform.loop.peel %loop${nth} : (!for) -> (!op, !op)`;
   return `${whole}
-  ${[2, 1, 0].filter((nth) => (sizes[nth] ?? 0) % (tiles[nth] ?? 1) > 0).map(peel).join("\n  ")}
+  ${[2, 1, 0]
+    .filter((nth) => (sizes[nth] ?? 0) % (tiles[nth] ?? 1) > 0)
+    .map(peel)
+    .join("\n  ")}
   transform.apply_patterns to %whole { transform.apply_patterns.canonicalization } : !op
   ${VECTORIZE_ALL}`;
 }
@@ -49,13 +55,13 @@ transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
   %tile, %loops:3 = transform.structured.tile_using_for %matmul tile_sizes [${tiling.tiles}]
     : (!op) -> (!op, !op, !op, !op)
   ${vectorization(tiling)}
-  %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+  ${MAIN}
   ${patterns("vector.transfer_permutation_patterns", "vector.reduction_to_contract", "canonicalization")}
   ${tiling.hoists ? hoist : ""}
   transform.yield
 }
 transform.named_sequence @lower(%root: !op {transform.readonly}) {
-  %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+  ${MAIN}
   ${patterns("vector.lower_masked_transfers", "vector.lower_contraction lowering_strategy = outerproduct", "vector.lower_outerproduct", "vector.transfer_permutation_patterns", "canonicalization")}
   ${patterns("vector.transfer_to_scf max_transfer_rank = 1 full_unroll = true")}
   transform.yield

@@ -30,8 +30,7 @@ public:
     mlir::Type type;
     bool isSigned = false;
   };
-
-private:
+  /// Of the two factors and the sums.
   std::array<Scalar, 3> scalars;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evaluate/Code.h"
+#include "evaluate/Format.h"
 #include "evaluate/Linear.h"
 #include "evaluate/Packed.h"
 
@@ -10,7 +11,8 @@ namespace explorer::evaluate {
 
 struct Kernel;
 
-/// One scalar that depends on data. It is kept in 4 bytes, or else in 8.
+/// One scalar that depends on data. It is kept in 4 bytes, or else in 8. In a
+/// precise run an f32 is kept as a double.
 struct Node {
   enum Kind : uint8_t {
     /// From `place.offset` in a stream, by `operation`.
@@ -74,6 +76,7 @@ struct Dataflow {
     Cell *cell;
     int64_t offset;
     unsigned size;
+    bool isPrecise;
   };
   /// A carried cell, and what an iteration leaves in it.
   struct Counter {
@@ -93,6 +96,10 @@ struct Dataflow {
   std::vector<Pin> pins;
   std::vector<std::pair<const Tensor *, Sizes>> shapes;
   std::vector<const Sequence *> blocks;
+  /// Of an f32, in a precise run.
+  std::optional<Format> precise;
+  /// Some operation leaves the sign of a zero open.
+  bool opensZeros = false;
 };
 
 } // namespace explorer::evaluate

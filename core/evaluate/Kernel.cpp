@@ -124,6 +124,7 @@ void emitChoice(Compiler &compiler, Value result, Register condition,
         });
   unsigned width =
       isa<BaseMemRefType>(result.getType()) ? 0 : widthOf(result.getType());
+  bool isFloat = isa<FloatType>(getElementTypeOrSelf(result));
   size_t step = condition.size == 1 ? 0 : 1;
   compiler.emit([=](Machine &machine) {
     for (size_t lane = 0; lane < out.size; ++lane) {
@@ -137,7 +138,7 @@ void emitChoice(Compiler &compiler, Value result, Register condition,
   compiler.describe([=](Trace &trace) {
     for (size_t lane = 0; lane < out.size; ++lane)
       trace.select(&out[lane], &condition[lane * step], &yes[lane], &no[lane],
-                   width);
+                   width, isFloat);
   });
 }
 

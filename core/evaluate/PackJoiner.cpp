@@ -33,6 +33,11 @@ uint64_t scalarTicks(const Pack &pack, int64_t Pack::Operand::*along,
                      bool isVector) {
   if (pack.node->kind == Node::General)
     return 700;
+  // These load and store the further digits of a precise run.
+  if (pack.fetches && pack.operation == Packed::FloatToDouble)
+    return 250;
+  if (pack.node->size == 0 && pack.operation == Packed::DoubleToFloat)
+    return 1500;
   uint64_t simd = packedKernel(pack.operation).time, ticks = 60 + (4 * simd);
   isVector &= simd > 0 && pack.node->kind != Node::Ramp &&
               pack.operands.front().*along != 0;

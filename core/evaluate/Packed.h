@@ -60,6 +60,10 @@ enum class Packed : uint8_t {
 
 /// Scalars in rows. The strides are in bytes.
 struct Stripe {
+  uint8_t *at(int64_t row, int64_t column) const {
+    return first + (row * across) + (column * along);
+  }
+
   uint8_t *first = nullptr;
   int64_t along = 0, across = 0;
 };

@@ -1,8 +1,7 @@
 // Runs the packs of a plan.
 #include "evaluate/Kernel.h"
 #include "evaluate/Plan.h"
-
-#include <cstring>
+#include "evaluate/PreciseSheets.h"
 
 namespace explorer::evaluate {
 namespace {
@@ -19,43 +18,14 @@ void storePacked(uint8_t *to, unsigned size, uint64_t bits) {
     llvm::support::endian::write64le(to, bits);
 }
 
-uint8_t *placeIn(const Stripe &stripe, int64_t row, int64_t at) {
-  return stripe.first + (row * stripe.across) + (at * stripe.along);
-}
-
 bool areFinite(const Sheet &sheet, unsigned size) {
   uint64_t exponent = size == 4 ? 0xffU << 23 : uint64_t{0x7ff} << 52;
   bool isAnyNot = false;
   for (int64_t row = 0; row < sheet.rows; ++row)
     for (int64_t at = 0; at < sheet.length; ++at)
-      isAnyNot |= (loadPacked(placeIn(sheet.out, row, at), size) & exponent) ==
-                  exponent;
+      isAnyNot |=
+          (loadPacked(sheet.out.at(row, at), size) & exponent) == exponent;
   return !isAnyNot;
-}
-
-/// False if it meets a fault, or gives an undefined value.
-bool runOnCells(Machine &machine, const Pack &pack, const Sheet &sheet) {
-  constexpr int64_t most = 32;
-  thread_local std::array<std::array<Cell, most>, 4> cells;
-  std::array stripes{&sheet.out, &sheet.a, &sheet.b, &sheet.c};
-  for (int64_t row = 0; row < sheet.rows; ++row)
-    for (int64_t first = 0; first < sheet.length; first += most) {
-      int64_t count = std::min(most, sheet.length - first);
-      for (size_t in = 1; in < stripes.size(); ++in)
-        for (int64_t at = 0; at < count; ++at)
-          cells[in][at] = {loadPacked(placeIn(*stripes[in], row, first + at),
-                                      pack.operands[in].size)};
-      if (!pack.node->kernel->attempt(machine, cells[0].data(), cells[1].data(),
-                                      cells[2].data(), cells[3].data(), count))
-        return false;
-      for (int64_t at = 0; at < count; ++at) {
-        if (cells[0][at].undefined)
-          return false;
-        storePacked(placeIn(sheet.out, row, first + at), pack.node->size,
-                    cells[0][at].bits);
-      }
-    }
-  return true;
 }
 
 } // namespace
@@ -86,10 +56,55 @@ void fetch(const Storage &storage, int64_t offset, Sheet sheet,
     for (int64_t at = 0; at < length; at += mostAlong) {
       sheet.rows = std::min(mostRows, rows - row);
       sheet.length = std::min(mostAlong, length - at);
-      sheet.out.first = placeIn(out, row, at);
+      sheet.out.first = out.at(row, at);
       sheet.c.first = data + reduce(offset + (row * across) + (at * along));
       load(sheet);
     }
+}
+
+void Plan::storeCell(Cell cell, uint8_t *to, unsigned size, bool isPrecise) {
+  if (isPrecise) {
+    areZerosOpen |= flow.precise->isAnyZero(cell);
+    cell.bits =
+        llvm::bit_cast<uint64_t>(flow.precise->readPrecisely<double>(cell));
+  }
+  storePacked(to, size, cell.bits);
+}
+
+Cell Plan::loadCell(const uint8_t *from, unsigned size, bool isPrecise) const {
+  uint64_t bits = loadPacked(from, size);
+  return isPrecise ? preciseCell(llvm::bit_cast<double>(bits), *flow.precise,
+                                 areZerosOpen)
+                   : Cell{bits};
+}
+
+bool Plan::runOnCells(Machine &machine, const Pack &pack, const Sheet &sheet) {
+  constexpr int64_t most = 32;
+  thread_local std::array<std::array<Cell, most>, 4> cells;
+  Kernel &kernel = *pack.node->kernel;
+  std::array stripes{&sheet.out, &sheet.a, &sheet.b, &sheet.c};
+  std::array types{kernel.result, kernel.operand, kernel.last, kernel.operand};
+  auto isPrecise = [&](size_t side) {
+    return flow.precise && types[side].isF32();
+  };
+  for (int64_t row = 0; row < sheet.rows; ++row)
+    for (int64_t first = 0; first < sheet.length; first += most) {
+      int64_t count = std::min(most, sheet.length - first);
+      for (size_t in = 1; in < stripes.size(); ++in)
+        for (int64_t at = 0; at < count; ++at)
+          cells[in][at] = loadCell(stripes[in]->at(row, first + at),
+                                   pack.operands[in].size, isPrecise(in));
+      if (!kernel.attempt(machine, cells[0].data(), cells[1].data(),
+                          cells[2].data(), cells[3].data(), count))
+        return false;
+      for (int64_t at = 0; at < count; ++at) {
+        if (cells[0][at].undefined)
+          return false;
+        storeCell(cells[0][at], sheet.out.at(row, first + at), pack.node->size,
+                  isPrecise(0));
+      }
+    }
+  return true;
 }
 
 bool Plan::run(Machine &machine, const Pack &pack, int64_t done, int64_t first,
@@ -125,6 +140,14 @@ bool Plan::run(Machine &machine, const Pack &pack, int64_t done, int64_t first,
     if (pack.fetches) {
       const Track &track = tracks[c.stream];
       fetch(*track.storage, track.offset + offsetOf(c), sheet, pack.operation);
+      if (pack.operation == Packed::FloatToDouble)
+        areZerosOpen |= addDetails(*track.storage, track.offset + offsetOf(c),
+                                   sheet, *flow.precise);
+    } else if (flow.precise && pack.operation == Packed::DoubleToFloat) {
+      const Track &track = tracks[out.stream];
+      machine.outcome.overflowed |=
+          !storePrecisely(*track.storage, track.offset + offsetOf(out), sheet,
+                          *flow.precise, areZerosOpen);
     } else if (node.kind == Node::Ramp) {
       uint64_t step = flow.forms.stepOf(node.place),
                value = flow.forms.valueOf(node.place) + ((done + first) * step);

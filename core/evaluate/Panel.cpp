@@ -1,8 +1,7 @@
 #include "evaluate/Panel.h"
 
+#include "evaluate/PreciseSheets.h"
 #include "evaluate/Simd.h"
-
-#include <cmath>
 
 using namespace mlir;
 
@@ -112,25 +111,14 @@ void Panel::load(int64_t origin, int64_t row, int64_t height, int64_t column,
   if (words.empty())
     return;
   convert(Packed::FloatToDouble, 0, stripeOf(lanes, 8));
-  const Array *given = storage.array();
-  if (storage.kept().details && (!given || !given->planes().details.empty()))
-    addDetails();
-}
-
-void Panel::addDetails() {
-  Format format(type);
-  for (int64_t row = 0; row < rows; ++row)
-    for (int64_t column = 0; column < columns; ++column) {
-      Bytes bytes =
-          storage.find(offset + (row * rowStride) + (column * columnStride),
-                       size, Access::Read);
-      Cell cell = size == 4 ? Layout::loadWord<uint32_t>(bytes)
-                            : Layout::loadWord<uint16_t>(bytes);
-      if (!cell.detail)
-        continue;
-      auto value = format.readPrecisely<double>(cell);
-      std::memcpy(&lanes[((row * pitch) + column) * 8], &value, sizeof value);
-    }
+  addDetails(storage, offset,
+             {stripeOf(lanes, 8),
+              {},
+              {},
+              {nullptr, columnStride, rowStride},
+              columns,
+              rows},
+             Format(type));
 }
 
 void Panel::addProduct(const Panel &left, const Panel &right) {
@@ -150,35 +138,16 @@ void Panel::addProduct(const Panel &left, const Panel &right) {
 }
 
 bool Panel::store() {
-  Bytes first = storage.kept() + offset;
-  if (words.empty()) {
-    packedKernel(storerOf(size))
-        .run({{first.data, columnStride, rowStride},
+  Sheet sheet{{storage.kept().data + offset, columnStride, rowStride},
               {},
               {},
               stripeOf(lanes, laneSize),
               columns,
-              rows});
-    return true;
-  }
-  Format format(type);
-  bool fits = true;
-  for (int64_t row = 0; row < rows; ++row)
-    for (int64_t column = 0; column < columns; ++column) {
-      double value = 0;
-      std::memcpy(&value, &lanes[((row * pitch) + column) * 8], sizeof value);
-      Cell cell = format.writePrecisely(value);
-      fits &= std::isfinite(format.read(cell.bits)) || !std::isfinite(value);
-      if (value == 0)
-        cell.detail = Format::anySign;
-      (size == 4
-           ? Layout::storeWord<uint32_t>
-           : Layout::storeWord<uint16_t>)(storage.kept() +
-                                              (offset + (row * rowStride) +
-                                               (column * columnStride)),
-                                          cell);
-    }
-  return fits;
+              rows};
+  if (!words.empty())
+    return storePrecisely(storage, offset, sheet, Format(type), true);
+  packedKernel(storerOf(size)).run(sheet);
+  return true;
 }
 
 } // namespace explorer::evaluate

@@ -32,7 +32,6 @@ private:
   Stripe stripeOf(std::vector<uint8_t> &bytes, int64_t size) const {
     return {bytes.data(), size, pitch * size};
   }
-  void addDetails();
 
   Storage &storage;
   mlir::Type type;

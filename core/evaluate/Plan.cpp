@@ -122,6 +122,8 @@ const Dataflow::Pin *Plan::findBrokenPin() const {
 
 /// How many iterations keep to the guards, and inside their storages.
 uint64_t Plan::enter(Machine &machine, uint64_t most) {
+  if (flow.precise.has_value() != machine.isPrecise)
+    return 0;
   for (const auto &[tensor, shape] : flow.shapes)
     if (tensor->shape != shape)
       return 0;
@@ -164,13 +166,11 @@ bool Plan::areApart(uint64_t count) const {
 }
 
 bool Plan::prepare(Machine &machine) {
-  for (const auto &[cell, offset, size] : flow.inputs) {
+  areZerosOpen = flow.opensZeros;
+  for (const auto &[cell, offset, size, isPrecise] : flow.inputs) {
     if (cell->undefined)
       return false;
-    if (size == 4)
-      llvm::support::endian::write32le(&flow.fixed[offset], cell->bits);
-    else
-      llvm::support::endian::write64le(&flow.fixed[offset], cell->bits);
+    storeCell(*cell, &flow.fixed[offset], size, isPrecise);
   }
   for (auto [stream, track] : llvm::drop_begin(llvm::zip(flow.streams, tracks)))
     if (!track.writes.empty() &&
@@ -244,9 +244,8 @@ bool Plan::runStrip(Machine &machine, int64_t done, int64_t rows) {
 }
 
 void Plan::leave(uint64_t count) {
-  for (const auto &[cell, offset, size] : flow.outputs)
-    *cell = {size == 4 ? llvm::support::endian::read32le(&flow.fixed[offset])
-                       : llvm::support::endian::read64le(&flow.fixed[offset])};
+  for (const auto &[cell, offset, size, isPrecise] : flow.outputs)
+    *cell = loadCell(&flow.fixed[offset], size, isPrecise);
   for (const auto &[cell, next, width] : flow.counters)
     *cell = {
         (flow.forms.valueOf(next) + (flow.forms.stepOf(next) * (count - 1))) &

@@ -32,7 +32,7 @@ struct Pack {
   Order order = Order::LanesByGroups;
   /// It carries its own result from one iteration to the next.
   bool isSerial = false;
-  /// It loads from a storage that repeats.
+  /// It loads from a storage that repeats, or floats with their details.
   bool fetches = false;
 };
 
@@ -120,6 +120,11 @@ private:
   bool run(Machine &machine, const Pack &pack, int64_t done, int64_t first,
            int64_t rows);
 
+  /// False if it meets a fault, or gives an undefined value.
+  bool runOnCells(Machine &machine, const Pack &pack, const Sheet &sheet);
+  void storeCell(Cell cell, uint8_t *to, unsigned size, bool isPrecise);
+  Cell loadCell(const uint8_t *from, unsigned size, bool isPrecise) const;
+
   Dataflow flow;
   Schedule order;
   std::vector<Track> tracks;
@@ -127,6 +132,9 @@ private:
   std::vector<uint8_t *> origins;
   std::vector<uint8_t> frame;
   uint64_t entryTicks = 0;
+  /// In a precise run: a zero whose sign is open may have come up, and so that
+  /// of every zero is taken to be.
+  bool areZerosOpen = false;
 };
 
 } // namespace explorer::evaluate

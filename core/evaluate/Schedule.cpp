@@ -85,7 +85,7 @@ void Scheduler::findStores() {
     for (const auto &[offset, element] : stream.elements)
       if (element.loaded)
         standings[element.loaded].isInPlace =
-            !stream.repeats && element.size >= 4;
+            !stream.repeats && element.size == nodes[element.loaded].size;
   }
   for (Store &store : stores) {
     uint32_t loaded = flow.streams[store.stream].elements[store.offset].loaded;
@@ -257,7 +257,8 @@ Pack Scheduler::packOf(uint32_t at) const {
   if (node.kind == Node::Load) {
     pack.operands[3] = {node.stream, node.size, node.place.offset,
                         stepOf(node.stream)};
-    pack.fetches = flow.streams[node.stream].repeats;
+    pack.fetches = flow.streams[node.stream].repeats ||
+                   node.operation == Packed::FloatToDouble;
   }
   return pack;
 }
@@ -301,8 +302,12 @@ Schedule Scheduler::arrange(bool isWide, uint64_t mostRows) {
   static const Node copying{Node::Simd, Packed::Copy, 0};
   for (const auto &[stream, offset, size, node] : stores) {
     Pack::Operand target{stream, size, offset, stepOf(stream)};
-    phases[target.iteration ? 4 : 5].add(
-        {&copying, storerOf(size), {target, {}, {}, operandOf(node)}}, true);
+    phases[target.iteration ? 4 : 5].add({&copying,
+                                          size == 4 && nodes[node].size == 8
+                                              ? Packed::DoubleToFloat
+                                              : storerOf(size),
+                                          {target, {}, {}, operandOf(node)}},
+                                         true);
   }
   for (auto [nth, joiner] : llvm::enumerate(phases))
     joiner.finish(result, nth < 4 ? result.computing : result.storing);

@@ -1,5 +1,7 @@
 #include "evaluate/Sweep.h"
 
+#include "evaluate/Panel.h"
+
 using namespace mlir;
 
 namespace explorer::evaluate {
@@ -12,6 +14,14 @@ Term Sweep::read(Type type) {
 
 void Sweep::write(Term term) {
   streams.emplace_back(term.cells, Access::Write);
+}
+
+void Sweep::setContraction(Type left, Type right, Type sums) {
+  if (llvm::all_of(std::array{left, right}, [&](Type type) {
+        return isa<FloatType>(type) && Panel::canHold(type) &&
+               (type == sums || widthOf(type) < widthOf(sums));
+      }))
+    contraction = Contraction{{{{left}, {right}, {sums}}}};
 }
 
 std::optional<size_t> Sweep::findRowLoop(ArrayRef<int64_t> ranges,
@@ -29,6 +39,15 @@ std::optional<size_t> Sweep::findRowLoop(ArrayRef<int64_t> ranges,
 
 bool Sweep::run(Machine &machine, ArrayRef<int64_t> ranges,
                 ArrayRef<View> views) const {
+  if (contraction && (views.size() == 4 || !machine.isPrecise)) {
+    auto strided = [](const View &view) {
+      return Strided{view.storage.get(), view.origin, view.strides};
+    };
+    if (std::optional<bool> isDone = contraction->run(
+            machine, ranges,
+            {strided(views[0]), strided(views[1]), strided(views.back())}))
+      return *isDone;
+  }
   std::optional<size_t> loop = findRowLoop(ranges, views);
   Sizes blocks(ranges), index;
   if (loop)

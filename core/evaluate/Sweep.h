@@ -1,7 +1,7 @@
 #pragma once
 
+#include "evaluate/Contraction.h"
 #include "evaluate/Recipe.h"
-#include "evaluate/View.h"
 
 namespace explorer::evaluate {
 
@@ -20,6 +20,10 @@ public:
   /// The position in one loop. Its view comes from `counting`.
   Term position(mlir::Type type) { return read(type); }
 
+  /// Says that it adds the products of its first two views to its last, all of
+  /// them floats. Any view between those matters only to a precise run.
+  void setContraction(mlir::Type left, mlir::Type right, mlir::Type sums);
+
   /// Gives a variable one value in all lanes.
   void set(Term variable, Cell value) const {
     std::fill_n(variable.cells, lanes, value);
@@ -35,6 +39,7 @@ private:
                                     llvm::ArrayRef<View> views) const;
 
   llvm::SmallVector<std::pair<Cell *, Access>, 4> streams;
+  std::optional<Contraction> contraction;
 };
 
 /// The view in a nest of `count` loops, with its dimensions along these. A

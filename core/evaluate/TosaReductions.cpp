@@ -84,6 +84,9 @@ void compileMatMul(Compiler &compiler, tosa::MatMulOp op) {
   }
   Term product = combine(sweep, op, Combiner::Product, factors[0], factors[1]);
   sweep.write(combine(sweep, op, Combiner::Sum, sweep.read(type), product));
+  if (matchPattern(op.getAZp(), m_Constant()) &&
+      matchPattern(op.getBZp(), m_Constant()))
+    sweep.setContraction(scalarOf(op.getA()), scalarOf(op.getB()), type);
   emitTosa(compiler, op,
            [zeroPoints, sweep = std::move(sweep)](TosaCall &call) {
              if (!call.requireRanks({3, 3}))

@@ -178,6 +178,7 @@ void compileConvolution(Compiler &compiler, Operation *op) {
                                              sum.test("isfinite", product)}),
                             product);
   sum.write(combine(sum, op, Combiner::Sum, sum.read(type), product));
+  sum.setContraction(type, type, type);
   Type resultType = scalarOf(op->getResult(0));
   Term total = finish.convert(finish.read(type), resultType);
   Term bias =

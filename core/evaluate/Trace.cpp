@@ -158,22 +158,39 @@ uint32_t Trace::constant(uint64_t bits, unsigned size) {
   return entry->second;
 }
 
-uint32_t Trace::nodeOf(const Symbol &symbol, unsigned width) {
-  unsigned size = width > 32 ? 8 : 4;
+bool Trace::isPrecise(unsigned width, bool isFloat) {
+  if (!isFloat || !machine.isPrecise)
+    return false;
+  if (width != 32)
+    fail();
+  return true;
+}
+
+uint32_t Trace::nodeOf(const Symbol &symbol, unsigned width, bool isFloat) {
+  bool isDouble = isPrecise(width, isFloat);
+  unsigned size = width > 32 || isDouble ? 8 : 4;
+  // So it is not after a bitcast in a precise run.
+  auto fitting = [&](uint32_t node) {
+    if (flow.nodes[node].size != size)
+      fail();
+    return node;
+  };
   if (width > 64 || resolve(symbol).kind == Symbol::Undefined)
     return fail(), 0;
   if (symbol.kind == Symbol::Data)
-    return symbol.number;
+    return fitting(symbol.number);
   if (symbol.kind == Symbol::Input &&
       roles.lookup(symbol.cell) != Role::Variable) {
     auto [entry, isNew] = asData.try_emplace(symbol.cell);
     if (isNew) {
       entry->second = fix(size);
       flow.inputs.push_back({const_cast<Cell *>(symbol.cell),
-                             flow.nodes.back().place.offset, size});
+                             flow.nodes.back().place.offset, size, isDouble});
     }
-    return entry->second;
+    return fitting(entry->second);
   }
+  if (isDouble)
+    fail();
   Linear value = integerOf(symbol, width);
   if (value.isConstant())
     return constant(value.offset & llvm::maxUIntN(width), size);
@@ -212,14 +229,23 @@ void Trace::carry(const Carried &scalar, Symbol last) {
   }
   if (last.kind == Symbol::Integer && !asData.contains(cell))
     return flow.counters.push_back({cell, last.integer, scalar.width});
-  uint32_t stored = nodeOf(last, scalar.width), place = asData.lookup(cell);
-  unsigned size = scalar.width > 32 ? 8 : 4;
+  uint32_t stored = nodeOf(last, scalar.width, scalar.isFloat),
+           place = asData.lookup(cell);
+  bool isDouble = isPrecise(scalar.width, scalar.isFloat);
+  unsigned size = scalar.width > 32 || isDouble ? 8 : 4;
   int64_t offset = flow.nodes[place ? place : fix(size)].place.offset;
   flow.streams.front().elements[offset].stored = stored;
-  flow.outputs.push_back({cell, offset, size});
+  flow.outputs.push_back({cell, offset, size, isDouble});
 }
 
 void Trace::finish(ArrayRef<Tensor *> owned) {
+  if (machine.isPrecise) {
+    // Between the blocks of the outermost function, no op is running.
+    Operation *op = machine.running
+                        ? machine.running
+                        : flow.blocks.front()->instructions.back()->op;
+    flow.precise.emplace(Float32Type::get(op->getContext()));
+  }
   for (Tensor *tensor : owned)
     carry(tensor);
   finishStreams();
@@ -233,7 +259,7 @@ void Trace::finish(ArrayRef<Tensor *> owned) {
     if (last.kind == Symbol::Input && !scalar.isFloat && isInteger(last))
       last = {Symbol::Integer, 0, integerOf(last, scalar.width)};
     else if (last.kind == Symbol::Input)
-      last = {Symbol::Data, nodeOf(last, scalar.width)};
+      last = {Symbol::Data, nodeOf(last, scalar.width, scalar.isFloat)};
     changes.emplace_back(scalar, last);
   }
   if (hasFailed())

@@ -99,7 +99,7 @@ public:
              size_t count = 1, const Cell *c = nullptr);
   /// `width` is 0 unless they are scalars.
   void select(Cell *out, const Cell *condition, const Cell *yes, const Cell *no,
-              unsigned width);
+              unsigned width, bool isFloat);
 
   // Memory and tensors.
 
@@ -163,7 +163,7 @@ private:
   struct Held {
     Symbol symbol;
     unsigned width;
-    bool isWritten;
+    bool isFloat, isWritten;
   };
   struct Operands {
     Symbol a, b, c;
@@ -175,7 +175,9 @@ private:
   bool isInteger(const Symbol &symbol) const;
   Linear integerOf(const Symbol &symbol, unsigned width);
   Symbol symbolOf(Linear value, unsigned width);
-  uint32_t nodeOf(const Symbol &symbol, unsigned width);
+  uint32_t nodeOf(const Symbol &symbol, unsigned width, bool isFloat);
+  /// Whether it is kept as a double. In a precise run, floats but f32 fail.
+  bool isPrecise(unsigned width, bool isFloat);
   uint32_t add(Node node);
   uint32_t constant(uint64_t bits, unsigned size = 4);
   uint32_t fix(unsigned size);
@@ -186,8 +188,10 @@ private:
 
   Symbol compute(Kernel &kernel, const Operands &in);
   std::optional<Symbol> computeInteger(Kernel &kernel, const Operands &in);
-  /// These two give 0 unless there is a packed form.
+  /// These three give 0 unless there is a packed form.
   uint32_t packFloat(Kernel &kernel, uint32_t a, uint32_t b, uint32_t c);
+  uint32_t packPrecise(const Kernel &kernel, uint32_t a, uint32_t b,
+                       uint32_t c);
   uint32_t packInteger(const Kernel &kernel, uint32_t a, uint32_t b);
   uint32_t toSingle(uint32_t node, mlir::Type type);
   uint32_t fromSingle(uint32_t node, mlir::Type type);

@@ -125,15 +125,23 @@ Symbol Trace::compute(Kernel &kernel, const Operands &in) {
     if (std::optional<Symbol> result = computeInteger(kernel, in))
       return *result;
 
-  uint32_t a = nodeOf(in.a, kernel.from), b = nodeOf(in.b, in.secondWidth),
-           c = nodeOf(in.c, std::min(kernel.from, in.secondWidth));
-  uint32_t packed =
-      isFloat ? packFloat(kernel, a, b, c) : packInteger(kernel, a, b);
+  // Without a third operand, `c` is one of the other two.
+  uint32_t a = nodeOf(in.a, kernel.from, isFloat);
+  bool isUniform =
+      in.secondWidth == kernel.from && isa<FloatType>(kernel.last) == isFloat;
+  uint32_t b = nodeOf(in.b, in.secondWidth, isUniform && isFloat),
+           c = isUniform ? nodeOf(in.c, kernel.from, isFloat) : a;
+  bool isDouble = isPrecise(kernel.to, isa<FloatType>(kernel.result));
+  flow.opensZeros |= isDouble && kernel.promises & AnyZero;
+  uint32_t packed = isDouble && isFloat ? packPrecise(kernel, a, b, c)
+                    : isDouble || (isFloat && machine.isPrecise) ? 0
+                    : isFloat ? packFloat(kernel, a, b, c)
+                              : packInteger(kernel, a, b);
   if (packed)
     return {Symbol::Data, packed};
   Node node{Node::General,
             Packed::Copy,
-            static_cast<uint8_t>(kernel.to > 32 ? 8 : 4),
+            static_cast<uint8_t>(kernel.to > 32 || isDouble ? 8 : 4),
             {a, b, c}};
   node.kernel = &kernel;
   return {Symbol::Data, add(node)};
@@ -241,6 +249,18 @@ uint32_t Trace::packFloat(Kernel &kernel, uint32_t a, uint32_t b, uint32_t c) {
       type);
 }
 
+uint32_t Trace::packPrecise(const Kernel &kernel, uint32_t a, uint32_t b,
+                            uint32_t c) {
+  if (kernel.promises & ~AnyZero)
+    return 0;
+  if (kernel.name == "fma" || kernel.name == "fmuladd")
+    return simd(Packed::DoubleMultiplyAdd, a, b, c);
+  auto operation = findPacked(kernel.name, {{"fadd", Packed::DoubleAdd},
+                                            {"fsub", Packed::DoubleSubtract},
+                                            {"fmul", Packed::DoubleMultiply}});
+  return operation ? simd(*operation, a, 0, b) : 0;
+}
+
 uint32_t Trace::extendSign(uint32_t node, unsigned width) {
   if (width == 32)
     return node;
@@ -284,17 +304,19 @@ uint32_t Trace::packInteger(const Kernel &kernel, uint32_t a, uint32_t b) {
 }
 
 void Trace::select(Cell *out, const Cell *condition, const Cell *yes,
-                   const Cell *no, unsigned width) {
+                   const Cell *no, unsigned width, bool isFloat) {
   if (isInteger(read(condition)))
     return write(out, read(truth(condition) ? yes : no));
   if (width == 0)
     return fail();
-  uint32_t choice = nodeOf(read(condition), 1),
-           first = nodeOf(read(yes), width), second = nodeOf(read(no), width);
+  uint32_t choice = nodeOf(read(condition), 1, false),
+           first = nodeOf(read(yes), width, isFloat),
+           second = nodeOf(read(no), width, isFloat);
   write(out, {Symbol::Data,
-              width > 32 ? simd(Packed::WideSelect,
-                                simd(Packed::To64, 0, 0, choice), first, second)
-                         : simd(Packed::Select, choice, first, second)});
+              flow.nodes[first].size == 8
+                  ? simd(Packed::WideSelect, simd(Packed::To64, 0, 0, choice),
+                         first, second)
+                  : simd(Packed::Select, choice, first, second)});
 }
 
 } // namespace explorer::evaluate

@@ -39,18 +39,26 @@ void Trace::access(Access access, uint32_t space, Linear place,
       Stream::Element &element = stream.elements[offset];
       auto [entry, isNew] = held.try_emplace({number, offset});
       Held &now = entry->second;
-      if (!isNew && (element.size != size || now.width != run.width))
+      if (!isNew && (element.size != size || now.width != run.width ||
+                     (machine.isPrecise && now.isFloat != run.isFloat)))
         return fail();
       element.size = size;
       now.width = run.width;
+      now.isFloat = run.isFloat;
       if (access == Access::Write) {
-        now = {read(cells), run.width, true};
+        // It would have to clear the details there.
+        if (machine.isPrecise && !run.isFloat)
+          return fail();
+        now.symbol = read(cells);
+        now.isWritten = true;
         element.writer = running ? running->op : machine.running;
         continue;
       }
       if (isNew) {
         Node node{Node::Load, loaderOf(size),
                   static_cast<uint8_t>(std::max(size, 4U))};
+        if (isPrecise(run.width, run.isFloat))
+          node = {Node::Load, Packed::FloatToDouble, 8};
         node.stream = number;
         node.place = offset;
         element.loaded = add(node);
@@ -69,7 +77,8 @@ void Trace::access(Access access, uint32_t space, Linear place,
 void Trace::finishStreams() {
   for (const auto &[place, now] : held) {
     Stream::Element &element = flow.streams[place.first].elements[place.second];
-    uint32_t node = now.isWritten ? nodeOf(now.symbol, now.width) : 0;
+    uint32_t node =
+        now.isWritten ? nodeOf(now.symbol, now.width, now.isFloat) : 0;
     // A slice that is put back is often unchanged in part, or undefined.
     if (node != element.loaded || !flow.streams[place.first].tensor)
       element.stored = node;

@@ -196,6 +196,16 @@ bool View::narrow(Meter &meter, const Slice &slice) {
 }
 
 bool View::fill(Machine &machine, const Cell *cells) const {
+  // All of a tensor is one element, repeated.
+  if (!address && element->word && element->word <= 8 && storage &&
+      origin == 0 && countOf(sizes) * element->bytes == storage->size &&
+      storage->size > 0 && !storage->isWatched() &&
+      strides == View(Tensor{nullptr, sizes}, *element).strides) {
+    std::array<uint8_t, 8> data{}, marks{}, details{};
+    Bytes unit{data.data(), marks.data(), details.data()};
+    element->store(unit, cells);
+    return storage->repeat(unit, element->bytes) && storage->beginDefining();
+  }
   return forEachIndex(machine, sizes, [&](ArrayRef<int64_t> index) {
     return machine.spend(element->cells) &&
            store(machine, offsetOf(index), cells);
