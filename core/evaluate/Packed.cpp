@@ -2,8 +2,6 @@
 
 #include "evaluate/Simd.h"
 
-#include <cmath>
-
 namespace explorer::evaluate {
 namespace simd {
 namespace {
@@ -27,14 +25,17 @@ EXPLORER_LANES Floats narrow(Doubles doubles) {
   return floats;
 }
 
-EXPLORER_LANES bool isInexact(Doubles a, Doubles b, Doubles sum) {
-  return any((sum - a != b) | (sum - b != a));
+EXPLORER_LANES Floats narrow(Doubles low, Doubles high) {
+  return __builtin_shufflevector(narrow(low), narrow(high), 0, 1, 4, 5);
 }
 
-EXPLORER_SIMD __attribute__((noinline)) Floats fuseSlowly(Floats a, Floats b,
-                                                          Floats c) {
-  return Floats{std::fma(a[0], b[0], c[0]), std::fma(a[1], b[1], c[1]),
-                std::fma(a[2], b[2], c[2]), std::fma(a[3], b[3], c[3])};
+/// With the last digit set if it is inexact.
+EXPLORER_LANES Doubles sumToOdd(Doubles a, Doubles b) {
+  Doubles sum = a + b, part = sum - a;
+  Doubles error = (a - (sum - part)) + (b - part);
+  auto bits = as<Wides>(sum);
+  Wides odd = (bits - ((bits ^ as<Wides>(error)) >> 63)) | 1;
+  return choose((error < 0) | (error > 0), as<Doubles>(odd), sum);
 }
 
 /// A product is exact as a double. Rounding the sum to a double first does harm
@@ -42,17 +43,14 @@ EXPLORER_SIMD __attribute__((noinline)) Floats fuseSlowly(Floats a, Floats b,
 EXPLORER_LANES Floats fuse(Floats a, Floats b, Floats c) {
   Doubles low = widen<0>(a) * widen<0>(b), high = widen<2>(a) * widen<2>(b);
   Doubles lowSum = low + widen<0>(c), highSum = high + widen<2>(c);
-  Floats sum =
-      __builtin_shufflevector(narrow(lowSum), narrow(highSum), 0, 1, 4, 5);
+  Floats sum = narrow(lowSum, highSum);
   Words ends = __builtin_shufflevector(as<Words>(lowSum), as<Words>(highSum), 0,
                                        2, 4, 6);
   // A subnormal has fewer digits, so its halfway points lie elsewhere.
   Signed isTiny = as<Signed>((as<Words>(sum) << 1) + 0x7fffffffU) <
                   static_cast<int32_t>(0x81000000U);
-  if (__builtin_expect(any((ends << 3 == 0x80000000U) | isTiny), false) &&
-      (isInexact(low, widen<0>(c), lowSum) ||
-       isInexact(high, widen<2>(c), highSum)))
-    return fuseSlowly(a, b, c);
+  if (__builtin_expect(any((ends << 3 == 0x80000000U) | isTiny), false))
+    return narrow(sumToOdd(low, widen<0>(c)), sumToOdd(high, widen<2>(c)));
   return sum;
 }
 

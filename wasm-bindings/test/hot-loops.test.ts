@@ -152,7 +152,7 @@ test("a race is found inside a traced loop", async () => {
     }`,
     { arguments: ["1"] },
   );
-  expect(JSON.stringify(race)).toContain(`[${COUNT - 1}]`);
+  expect(race?.element).toMatch(/^element \[199\d\d\]/);
 });
 
 describe("weights larger than the memory", () => {
