@@ -22,6 +22,11 @@ export interface Slot {
 const wordsOf = ({ sizes }: Type): number => 3 + 2 * sizes.length;
 const symbol = (name: string): string => `@"${IMPORTED.includes(name) ? `own.${name}` : name}"`;
 
+const membersOf = (struct: string): string[] =>
+  splitList(struct.slice("!llvm.struct<(".length)).map((type) =>
+    type.replace(/^(?=struct|array)/, "!llvm."),
+  );
+
 /** The body of one function of the LLVM dialect. */
 class Body {
   readonly lines: string[] = [];
@@ -108,11 +113,11 @@ function caller(face: Interface, callee: FunctionOp, lowered: string, slots: Slo
   if (returned === undefined) body.lines.push(call);
   else {
     const whole = body.op(call);
-    const members = splitList(returned.slice("!llvm.struct<(".length));
+    const members = membersOf(returned);
     for (const [nth, type] of face.results.entries()) {
       const isAlone = face.results.length === 1;
       const part = isAlone ? whole : body.op(`llvm.extractvalue ${whole}[${nth}] : ${returned}`);
-      const own = isAlone ? returned : (members[nth] ?? "").replace(/^(?=struct|array)/, "!llvm.");
+      const own = isAlone ? returned : (members[nth] ?? "");
       requireWide(type, own);
       body.show(`result ${nth}`, type, body.spill([part], [own]));
     }
@@ -155,6 +160,18 @@ function madeUp(body: Body, type: Type, lowered: string, answerAt: string): stri
   return body.op(`llvm.load ${at} : !llvm.ptr -> ${lowered}`);
 }
 
+function allMadeUp(body: Body, types: Type[], returned: string, answerAt: string): string {
+  if (types.length === 1) return madeUp(body, types[0] as Type, returned, answerAt);
+  const members = membersOf(returned);
+  return types.reduce(
+    (whole, type, nth) => {
+      const part = madeUp(body, type, members[nth] ?? "", answerAt);
+      return body.op(`llvm.insertvalue ${part}, ${whole}[${nth}] : ${returned}`);
+    },
+    body.op(`llvm.mlir.poison : ${returned}`),
+  );
+}
+
 /** It shows its arguments, and returns the input's answer. */
 function standIn(signature: Signature, callee: FunctionOp, slots: Slot[]): string {
   const body = new Body(slots);
@@ -168,9 +185,7 @@ function standIn(signature: Signature, callee: FunctionOp, slots: Slot[]): strin
     const values = parts.map(() => `%p${count++}`);
     body.show(`argument ${nth} of @${callee.name}`, type, body.spill(values, parts));
   }
-  const [type, second] = signature.results;
-  if (second) throw new NotRunnable(`the results of @${callee.name} cannot be made up`);
-  const result = type && returned ? madeUp(body, type, returned, answerAt) : "";
+  const result = returned ? allMadeUp(body, signature.results, returned, answerAt) : "";
   return [
     `llvm.func ${symbol(callee.name)}(${types.map((type, nth) => `%p${nth}: ${type}`)})`,
     returned ? `-> ${returned} {` : "{",

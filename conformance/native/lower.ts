@@ -21,9 +21,10 @@ const STAGES: [RegExp, string[]][] = [
     ),
   ],
   [
-    /"linalg\.(?:pack|unpack|softmax)"/,
+    /"linalg\.(?:pack|unpack|softmax|winograd_\w+)"/,
     [`transform-preload-library{transform-library-paths=${DECOMPOSE}}`, "transform-interpreter"],
   ],
+  [/"async\./, ["async-to-async-runtime", "async-runtime-ref-counting", "convert-async-to-llvm"]],
   [/"vector\.mask"/, ["func.func(lower-vector-mask)"]],
   [/tensor</, ["convert-elementwise-to-linalg"]],
   // The analysis refuses a tensor that may alias a buffer.
@@ -43,7 +44,7 @@ const STAGES: [RegExp, string[]][] = [
   [/complex</, ["convert-complex-to-standard"]],
   [/"math\.[if]powi"/, ["convert-math-to-funcs"]],
   [/"math\.(?:erfc?|cbrt|a(?:sin|cos|tan)h|expm1|log1p)"|"tosa\.erf"/, ["convert-math-to-libm"]],
-  [/^/, ["lower-affine", "convert-scf-to-cf", "convert-vector-to-llvm", "arith-expand"]],
+  [/^/, ["lower-affine", "convert-scf-to-cf", "convert-vector-to-llvm"]],
   [/^/, ["convert-to-llvm", "reconcile-unrealized-casts"]],
 ];
 
@@ -64,7 +65,7 @@ function withoutScaling(text: string): string {
 function withoutPlacement(text: string): string {
   return text
     .replace(
-      /(?<=memref<[^ ]*(?:, strided<[^>]*>)?), (?:\d+(?: : i\d+)?|#gpu\.address_space<\w+>)>/g,
+      /(?<=memref<[^ ]*(?:, strided<[^>]*>)?), (?:\d+(?: : i\d+)?|#(?:gpu|spirv)\.\w+<\w+>)>/g,
       ">",
     )
     .replace(/(?<=memory_space = )(?:\d+|#gpu\.address_space<\w+>)/g, "0")

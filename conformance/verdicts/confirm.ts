@@ -7,6 +7,7 @@ import { interfaceOf } from "../native/signature.ts";
 import { attempt, type Native, NotRunnable } from "../native/tools.ts";
 import { parseType, type Type, type Value } from "../native/values.ts";
 import { spellOut } from "./arguments.ts";
+import { withCalls } from "./calls.ts";
 import { widenText, widenValue } from "./widen.ts";
 
 /** What functions without a body return. Check's own answers are not reported. */
@@ -69,11 +70,12 @@ async function confirmNatively(
   name: string,
   difference: Difference,
 ): Promise<Confirmation> {
-  const versions = await slicesAt(run, name, [
+  const slices = await slicesAt(run, name, [
     { step: 0, side: "before" },
     { step: difference.suspects[0] ?? difference.step, side: "before" },
     { step: difference.step, side: "after" },
   ]);
+  const versions = await Promise.all(slices.map((slice) => withCalls(native, slice)));
   const types = difference.arguments.map(({ type }) => parseType(type));
   const values = await spellOut(engine, difference.arguments);
   // An argument that was a tensor may be overwritten.
@@ -87,8 +89,11 @@ async function confirmNatively(
   if (found.kind !== "crash" && wide[2] !== versions[2]) {
     const wideValues = values.map((value, nth) => widenValue(types[nth] as Type, value));
     const again = await attempt(() => runBoth(native, wide, name, wideValues, counts));
-    if (!(again instanceof NotRunnable) && (!again || again.kind === "doubtful"))
-      return { by: null, detail: `natively, ${found.text}, but not in f64` };
+    const isGone = !(again instanceof NotRunnable) && (!again || again.kind === "doubtful");
+    // What overflows a narrow type need not overflow f64.
+    if (isGone && difference.actual.endsWith("inf") && found.text.endsWith("Infinity"))
+      return { by: "mlir-runner (overflow)", detail: found.text };
+    if (isGone) return { by: null, detail: `natively, ${found.text}, but not in f64` };
   }
   return { by: `mlir-runner (${found.kind})`, detail: found.text };
 }

@@ -1,7 +1,16 @@
 // The entry of scripts/verdicts: what Check says of upstream's own tests, and whether it is right.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Check, check, describeCheck, describeMismatch, type Engine, type Run } from "#client";
+import {
+  type Check,
+  type CheckOptions,
+  check,
+  describeCheck,
+  describeMismatch,
+  type Engine,
+  type Run,
+} from "#client";
 import { printTally, readTable, secondsSince, share, withEngines } from "../measuring.ts";
 import { findNative } from "../native/tools.ts";
 import { isTransformTest, selectCases } from "../parity/cases.ts";
@@ -15,14 +24,18 @@ const USAGE = `Usage: scripts/verdicts [OPTION...] [PART-OF-PATH...]
   --seed TEXT    decides the sample (default: 1)
   --only KIND    only the tests of schedules (transform), or only the others (passes)
   --chunk N      only this one of each file's qualifying chunks, from 0
+  --again FILE   only the tests that begin a line of this file, such as part of an earlier output
   --show         prints each chunk with its flags, and checks nothing
   --all          a line for every test, and not only for those that differ or take long
   --effort N     that of Check (default: 1)
+  --timeout S    leaves a test not checked after so many seconds (default: 600, or 2 with --quick)
   --engines N    how many tests are checked at a time (default: 2)`;
 /** Of the quick sample: Transform tests, and as many others. */
 const SAMPLED = 150;
 const PROGRESS_EVERY = 200;
 const SLOW_MS = 10_000;
+const GENERIC_OP = /"[\w.]+"\s*\(/;
+const VOID = /^No (?:defined output was compared|input was found on which the original is defined)/;
 const CORE_FOLDERS = /^Dialect\/(?:SCF|Affine|Linalg)\//;
 
 const { values: options, positionals: filters } = parseArgs({
@@ -34,9 +47,11 @@ const { values: options, positionals: filters } = parseArgs({
     seed: { type: "string", default: "1" },
     only: { type: "string" },
     chunk: { type: "string" },
+    again: { type: "string" },
     show: { type: "boolean" },
     all: { type: "boolean" },
     effort: { type: "string", default: "1" },
+    timeout: { type: "string" },
     engines: { type: "string", default: "2" },
     help: { type: "boolean" },
   },
@@ -50,13 +65,25 @@ interface Test extends Chunk {
   kind: "transform" | "passes";
 }
 
+interface Checked {
+  test: Test;
+  verdict: Check["verdict"];
+  obstacle: string;
+  /** Its verdict rests on taking unregistered ops for calls. */
+  needsOpaque: boolean;
+  /** Each function that is not checked has no defined output, or no input on which it is defined. */
+  isVoid: boolean;
+}
+
 const nameOf = ({ path, index }: Test): string => `${path} ${index}`;
+const again = options.again ? readFileSync(options.again, "utf8").match(/^\S+ \d+/gm) : null;
 const every = selectCases(options.tests, filters).cases.flatMap((item) =>
   chunksOf(item)
     .filter(({ index }) => index === Number(options.chunk ?? index))
     .map((chunk): Test => ({ ...chunk, kind: isTransformTest(item) ? "transform" : "passes" })),
 );
-const tests = [...Map.groupBy(every, ({ kind }) => kind)]
+const chosen = every.filter((test) => !options.again || again?.includes(nameOf(test)));
+const tests = [...Map.groupBy(chosen, ({ kind }) => kind)]
   .filter(([kind]) => kind === (options.only ?? kind))
   .flatMap(([, of]) => (options.quick ? shuffled(of, options.seed, nameOf).slice(0, SAMPLED) : of));
 if (options.show) {
@@ -74,7 +101,12 @@ const causes = new Map(
     cause,
   ]),
 );
-const checked: { test: Test; verdict: Check["verdict"]; obstacle: string }[] = [];
+const settings: CheckOptions = {
+  effort: Number(options.effort),
+  timeoutSeconds: Number(options.timeout ?? (options.quick ? 2 : 600)),
+  lane: "run",
+};
+const checked: Checked[] = [];
 const leftOut: string[] = [];
 const confirmations: string[] = [];
 const unconfirmed: string[] = [];
@@ -92,6 +124,7 @@ async function examine(engine: Engine, test: Test, run: Run, found: Check): Prom
     else unconfirmed.push(`${key}: ${claim}\n    ${detail}`);
     const status = by ? `confirmed by ${by}` : cause ? `labelled: ${cause}` : "UNCONFIRMED";
     lines.push(`  @${name}: ${status}${detail && `: ${detail}`}`);
+    if (name !== found.function) lines.push(`    ${claim}`);
   }
   return lines;
 }
@@ -106,10 +139,18 @@ async function judge(engine: Engine, test: Test): Promise<void> {
   else if (!atTop.some((step) => step.changed))
     leftOut.push(`${test.kind}: the IR does not change`);
   else {
-    const found = await check(engine, run, { effort: Number(options.effort), lane: "run" });
+    const found = await check(engine, run, { ...settings, opaque: true });
     const { verdict, reason } = found;
     const obstacle = `${reason?.kind}: ${reason?.op ?? reason?.message.replace(/\d+|<.*/g, "…")}`;
-    checked.push({ test, verdict, obstacle: obstacle.slice(0, 100) });
+    const needsOpaque =
+      verdict !== "unknown" &&
+      test.kind === "transform" &&
+      GENERIC_OP.test(test.payload) &&
+      (await check(engine, run, settings)).verdict === "unknown";
+    const isVoid =
+      verdict === "unknown" &&
+      [found, ...found.functions].every(({ reason }) => !reason || VOID.test(reason.message));
+    checked.push({ test, verdict, obstacle: obstacle.slice(0, 100), needsOpaque, isVoid });
     const head = `${nameOf(test)} (${secondsSince(started)}): ${describeCheck(found, run).slice(0, 400)}`;
     const isSlow = performance.now() - started > SLOW_MS;
     const isWanted = verdict === "differs" || (verdict === "unknown" && test.kind === "transform");
@@ -119,6 +160,16 @@ async function judge(engine: Engine, test: Test): Promise<void> {
   run.dispose();
   const done = checked.length + leftOut.length;
   if (done % PROGRESS_EVERY === 0) console.log(`-- ${done} of ${tests.length}, ${secondsSince(0)}`);
+}
+
+function printShares(title: string, of: Checked[]): void {
+  const count = (is: (one: Checked) => boolean): number => of.filter(is).length;
+  const decided = count(({ verdict }) => verdict !== "unknown");
+  const possible = count(({ isVoid }) => !isVoid);
+  console.log(`\n${title}
+  With a verdict: ${share(decided, of.length)}
+  Of those whose original is seen to have a defined output: ${share(decided, possible)}
+  With a verdict only as unregistered ops are taken for calls: ${count((one) => one.needsOpaque)}`);
 }
 
 await withEngines(Number(options.engines), tests.values(), judge);
@@ -135,11 +186,9 @@ printTally(
   open.map(({ obstacle }) => obstacle),
 );
 printTally("Functions that differ, by what confirms it", confirmations);
-const decided = (of: typeof checked): string =>
-  share(of.filter(({ verdict }) => verdict !== "unknown").length, of.length);
-console.log(`\nTransform tests with a verdict: ${decided(transform)}`);
 const core = transform.filter(({ test }) => CORE_FOLDERS.test(test.path));
-console.log(`Of those in Dialect/SCF, Dialect/Affine and Dialect/Linalg: ${decided(core)}`);
-console.log(`Differences that nothing confirms: ${unconfirmed.length}`);
+printShares("Transform tests", transform);
+printShares("Those in Dialect/SCF, Dialect/Affine and Dialect/Linalg", core);
+console.log(`\nDifferences that nothing confirms: ${unconfirmed.length}`);
 for (const line of unconfirmed) console.log(`  ${line}`);
 process.exitCode = unconfirmed.length > 0 ? 1 : 0;

@@ -45,6 +45,16 @@ static BlockArgument parameterBehind(FunctionOpInterface function,
   return {};
 }
 
+/// Whether a value of the one type holds the same numbers as one of the other.
+static bool correspond(Type was, Type now) {
+  auto isUnranked = llvm::IsaPred<UnrankedTensorType, UnrankedMemRefType>;
+  return was == now ||
+         (scalarOf(was) == scalarOf(now) &&
+          (isUnranked(was) || isUnranked(now) ||
+           succeeded(verifyCompatibleShape(withLanes(sizesOf(was), was),
+                                           withLanes(sizesOf(now), now)))));
+}
+
 void Convention::follow(FunctionOpInterface before, FunctionOpInterface after) {
   *loweredIndexWidth =
       std::max(*loweredIndexWidth, loweredIndexWidthIn(after, *this));
@@ -69,6 +79,12 @@ void Convention::follow(FunctionOpInterface before, FunctionOpInterface after) {
   }
   isLost = parameterCount != after.getNumArguments() ||
            resultCount != after.getNumResults();
+  // A step that encodes values anew, as in two halves, is not wrong for that.
+  for (auto [was, now] : llvm::zip(parameters, after.getArgumentTypes()))
+    isLost |= !correspond(was, now);
+  for (auto [was, move] : llvm::zip(results, moves))
+    isLost = isLost || (!move.isParameter &&
+                        !correspond(was, after.getResultTypes()[move.index]));
   for (Source &source : sources)
     if (!source.isParameter)
       source = moves[source.index];

@@ -39,6 +39,14 @@ static uint64_t keyOf(const Call &call) {
   return coarse << fineBits | (fine & llvm::maxUIntN(fineBits));
 }
 
+static bool hasOp(ModuleOp module, OperationName name) {
+  auto visit = [&](Operation *op) {
+    return op->getName() == name ? WalkResult::interrupt()
+                                 : WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
 /// Notes the call, and makes up results that depend on its place in the order
 /// of calls or, if they have no order, on its arguments.
 bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
@@ -58,7 +66,9 @@ bool Program::standIn(Operation *op, ArrayRef<Datum> operands,
     parameters = now->parameters;
     types = now->results;
     firstTypes = was->results;
-  } else if (!first.callsUnknownOps) {
+  } else if (!first.callsUnknownOps ||
+             (this != &first && !hasOp(first.module(), op->getName()))) {
+    // One that a step has made stands for code that was there before.
     return false;
   }
   if (seen.calls.size() == maxCalls || !llvm::all_of(parameters, holdsNumbers))

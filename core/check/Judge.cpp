@@ -49,6 +49,16 @@ double distanceOf(const Number &a, const Number &b) {
   return static_cast<double>(std::abs(a.value - b.value));
 }
 
+/// A flag of LLVM's backend says whether these go by rows or by columns.
+Operation *findMatrixIntrinsic(const Program &program) {
+  Operation *found = nullptr;
+  program.module().walk([&](Operation *op) {
+    if (op->getName().getStringRef().starts_with("llvm.intr.matrix."))
+      found = op;
+  });
+  return found;
+}
+
 /// Tells, for each number that differs, whether rounding made it so.
 class Hearing {
 public:
@@ -105,6 +115,8 @@ public:
     if (!isRounding && (trial.precise->overflowed ||
                         (seen.overflowed && original.addsFloats())))
       return isInconclusive = true;
+    if (!isRounding && isFloat && isLostInSums(fineWas, fineNow, pair))
+      return isInconclusive = true;
     if (!isRounding)
       return false;
     note(pair, nth,
@@ -133,6 +145,27 @@ private:
         left <= slack * lastPlace)
       return true;
     return left <= slack * sensitivityOf(pair, nth);
+  }
+
+  /// Even in higher precision, a sum loses a term that is small enough beside
+  /// the others. Which terms it loses depends on their order.
+  bool isLostInSums(const Number &fineWas, const Number &fineNow, size_t pair) {
+    const evaluate::Format &format = *fineWas.format;
+    double left = distanceOf(fineWas, fineNow);
+    return original.addsFloats() && left > 0 &&
+           left < format.lastPlaceOf(std::max(scaleOf(pair), 1.0)) *
+                      format.reachOfDetail();
+  }
+
+  /// The largest finite magnitude in one of the original's series.
+  double scaleOf(size_t pair) {
+    const Series &was = plain.pairs[pair].first;
+    auto [scale, isNew] = scales.try_emplace(pair);
+    for (uint64_t place = 0; isNew && place < was.size(); ++place)
+      if (Number number(was, place);
+          number.element.defined && std::isfinite(number.rounded))
+        scale->second = std::max(scale->second, std::abs(number.rounded));
+    return scale->second;
   }
 
   /// How far a number moves when the later version's new constants do. As their
@@ -164,14 +197,10 @@ private:
 
   void note(size_t pair, uint64_t nth, std::optional<double> gap) {
     const auto &[was, now] = plain.pairs[pair];
-    auto [scale, isNew] = scales.try_emplace(pair);
-    for (uint64_t place = 0; isNew && place < was.size(); ++place)
-      if (Number number(was, place);
-          number.element.defined && std::isfinite(number.rounded))
-        scale->second = std::max(scale->second, std::abs(number.rounded));
+    double scale = scaleOf(pair);
     std::optional<double> size;
-    if (gap && scale->second > 0 && std::isfinite(*gap / scale->second))
-      size = *gap / scale->second;
+    if (gap && scale > 0 && std::isfinite(*gap / scale))
+      size = *gap / scale;
     if (!finding.gap || size > finding.gap->size)
       finding.gap = {was.nameAt(nth), was.textAt(nth), now.textAt(nth), size};
   }
@@ -223,6 +252,15 @@ Finding judge(Program &original, Program &later, const Trial &trial,
   });
   if (!finding.mismatch && plain.misfit && (!hasFloats || open()))
     finding.mismatch = plain.misfit;
+  if (Operation *op = finding.mismatch ? findMatrixIntrinsic(later) : nullptr;
+      op && !findMatrixIntrinsic(original))
+    return {.obstacle = Stop{StopKind::Unsupported,
+                             "The results depend on the layout of matrices, "
+                             "which a flag of LLVM's backend sets",
+                             {},
+                             op->getName().getStringRef().str(),
+                             op->getLoc()},
+            .cost = finding.cost};
   if (finding.mismatch)
     finding.kind = unlike(finding.mismatch->actual == "undefined");
   else if (hearing.isInconclusive)

@@ -4,6 +4,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 using namespace mlir;
 
 namespace explorer::check {
@@ -24,6 +26,9 @@ unsigned bitsOf(Type scalar) {
 
 double toDouble(const Element &element, FloatType type) {
   APFloat number(type.getFloatSemantics(), element.bits);
+  // APFloat converts a NaN that has no digits to an infinity.
+  if (number.isNaN())
+    return NAN;
   bool losesInfo = false;
   number.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven,
                  &losesInfo);

@@ -17,6 +17,8 @@ using Number = _Complex double;
 /// Nothing stands for a case that neither Annex G nor the op defines.
 using ComplexFunction = std::optional<Number> (*)(Number, Number);
 
+constexpr double noise = 0x1p-45;
+
 Number numberOf(double real, double imaginary) {
   return __builtin_complex(real, imaginary);
 }
@@ -162,6 +164,10 @@ struct ComplexKernel final : Kernel {
       double rounded = format.read(out[at].bits);
       if (machine.isPrecise && rounded == 0)
         out[at].detail = Format::anySign;
+      // A part so far below the other may be mere noise of the computation.
+      if (machine.isPrecise && std::fabs(value) < __builtin_cabs(z) * noise &&
+          value != 0)
+        out[at] = poison;
       isPoison |=
           isExcluded(rounded) || (machine.isPrecise && std::isinf(rounded));
     }

@@ -2,6 +2,7 @@
 
 #include "evaluate/View.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -128,6 +129,40 @@ bool callWith(Machine &machine, Operation *op, ArrayRef<Datum> arguments) {
   return true;
 }
 
+/// AMD's buffer descriptors check bounds themselves, as the target decides.
+bool isCheckedBuffer(Type type) {
+  auto memref = dyn_cast<BaseMemRefType>(type);
+  Attribute space = memref ? memref.getMemorySpace() : nullptr;
+  return space && space.getDialect().getNamespace() == "amdgpu";
+}
+
+/// Such a descriptor is on the stack, and lowering the return will copy it.
+bool returnsHalfLowered(Operation *op) {
+  return op->hasTrait<OpTrait::IsTerminator>() &&
+         llvm::any_of(op->getOperands(), [](Value value) {
+           return isa<UnrankedMemRefType>(value.getType()) &&
+                  value.getDefiningOp<UnrealizedConversionCastOp>();
+         });
+}
+
+/// Some faults are none in the program that the IR stands for.
+void withdrawDoubtfulFault(Outcome &outcome, Operation *function) {
+  auto visit = [](Operation *op) {
+    return returnsHalfLowered(op) ? WalkResult::interrupt()
+                                  : WalkResult::advance();
+  };
+  if (outcome.fault == Fault::OutOfBounds &&
+      llvm::any_of(outcome.op->getOperandTypes(), isCheckedBuffer))
+    outcome.reason = "an access outside an AMD buffer is not supported";
+  else if (outcome.fault == Fault::UseAfterScope && function->getParentOp() &&
+           function->getParentOp()->walk(visit).wasInterrupted())
+    outcome.reason = "an unranked result that is half lowered is not supported";
+  else
+    return;
+  outcome.status = Status::Unsupported;
+  outcome.fault = Fault::None;
+}
+
 } // namespace
 
 std::optional<Datum> Machine::toDatum(Register value, Type type) {
@@ -239,6 +274,7 @@ Outcome Evaluator::call(Operation *function, ArrayRef<Datum> arguments) {
   outcome.steps = machine->budget.steps - machine->fuel;
   if (outcome.status != Status::Returned && !outcome.op)
     outcome.op = function;
+  withdrawDoubtfulFault(outcome, function);
   return outcome;
 }
 

@@ -30,7 +30,7 @@ llvm::RoundingMode roundingOf(Operation *op) {
 
 /// Poison if the format has nothing of the number's kind.
 Cell roundInto(APFloat value, const llvm::fltSemantics &format,
-               llvm::RoundingMode mode) {
+               llvm::RoundingMode mode, bool isPrecise) {
   if (value.isNaN()
           ? !APFloat::semanticsHasNaN(format)
           : (value.isInfinity() && !APFloat::semanticsHasNaN(format)) ||
@@ -38,8 +38,15 @@ Cell roundInto(APFloat value, const llvm::fltSemantics &format,
                 (value.isNegative() &&
                  !APFloat::semanticsHasSignedRepr(format)))
     return poison;
+  // APFloat converts a NaN that has no digits to an infinity.
+  if (value.isNaN())
+    value = APFloat::getQNaN(format, value.isNegative());
   bool isInexact = false;
   value.convert(format, mode, &isInexact);
+  // For a bare exponent, the scaling ops' documents take that of the number,
+  // and arith.truncf's the nearest. So a precise run leaves it open.
+  if (isPrecise && isInexact && APFloat::semanticsPrecision(format) == 1)
+    return poison;
   return {value.bitcastToAPInt().getZExtValue()};
 }
 
@@ -60,7 +67,7 @@ Term castFloat(Recipe &recipe, Term value, Type type, unsigned promises,
           in.undefined || (promises & NoNaN && number.isNaN()) ||
                   (promises & NoInfinity && number.isInfinity())
               ? poison
-              : roundInto(number, *to, mode);
+              : roundInto(number, *to, mode, machine.isPrecise);
     }
     return machine.spend(32 * count);
   });

@@ -3,6 +3,7 @@
 // correctly rounded result.
 #include "evaluate/Kernel.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/APSInt.h"
 
 #include <cmath>
@@ -30,6 +31,16 @@ enum class Nature : uint8_t {
   /// Of two zeros it may give either.
   Choice,
 };
+
+/// Whether its flags let a step fuse it with its neighbours, or regroup them.
+bool mayBeMerged(Operation *op) {
+  using Flags = arith::FastMathFlags;
+  auto math = dyn_cast_if_present<arith::ArithFastMathInterface>(op);
+  arith::FastMathFlagsAttr flags = math ? math.getFastMathFlagsAttr() : nullptr;
+  return flags &&
+         bitEnumContainsAny(flags.getValue(),
+                            Flags::contract | Flags::reassoc | Flags::arcp);
+}
 
 template <typename Operation>
 struct FloatKernel final : Kernel {
@@ -83,7 +94,7 @@ struct FloatKernel final : Kernel {
            small = std::min(std::abs(p), std::abs(q)),
            size = std::abs(format.read(sum.bits));
     // The LLVM dialect no longer shows which sums are reductions.
-    if (!(promises & AnyZero) &&
+    if (!(promises & AnyZero) && !mayBeMerged(op) &&
         (!op || op->getName().getDialectNamespace() != "llvm"))
       return;
     double reach = format.reachOfDetail();
@@ -116,6 +127,11 @@ struct FloatKernel final : Kernel {
         nature >= Nature::Product && nature <= Nature::Fused &&
         !std::isfinite(result.read(cell.bits)) && std::isfinite(x) &&
         std::isfinite(y) && std::isfinite(z) && !cell.undefined;
+    // What leaves the format's range need not, once the op is merged.
+    if (double rounded = result.read(cell.bits);
+        (rounded == 0 || std::isinf(rounded)) && value != rounded &&
+        result.semantics && mayBeMerged(op))
+      cell.undefined = Cell::Poison;
     bool isOpen =
         promises & AnyZero || (nature == Nature::Choice && x == 0 && y == 0);
     // What depends on a sign that is open is open too.

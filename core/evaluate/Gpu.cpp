@@ -166,6 +166,11 @@ void compileLaunchFunc(Compiler &compiler, gpu::LaunchFuncOp op) {
   if (!kernel || kernel.isExternal())
     return compiler.refuse("a launch of " + textOf(op.getKernelAttr()) +
                            ", which has no body,");
+  // The conversion leaves an empty function in the kernel's place.
+  if (llvm::any_of(*kernel->getBlock(), [](Operation &sibling) {
+        return sibling.getName().getStringRef() == "spirv.module";
+      }))
+    return compiler.refuse("a kernel in SPIR-V");
   Registers operands = compiler.take(op.getKernelOperands());
   if (llvm::any_of(operands, [](Register place) { return place.tensor; }))
     return compiler.refuse("a tensor as a kernel's argument");

@@ -162,8 +162,11 @@ void compileExchange(Compiler &compiler, LLVM::AtomicCmpXchgOp op) {
   compiler.emit([layout = &compiler.layoutOf(op.getVal().getType()),
                  in = compiler.take(op->getOperands()),
                  out = compiler.define(op)](Machine &machine) {
-    if (!machine.memory.load(*in[0], *layout, out.cells) ||
-        !machine.require(*out) || !machine.require(*in[1]))
+    if (!machine.memory.load(*in[0], *layout, out.cells))
+      return false;
+    // A loop around an exchange ends, even on memory that was never written.
+    bool isBlind = out->undefined && in[1]->undefined;
+    if (!isBlind && (!machine.require(*out) || !machine.require(*in[1])))
       return false;
     out[1] = {out->bits == in[1]->bits};
     return !out[1].bits || machine.memory.store(*in[0], *layout, in[2].cells);

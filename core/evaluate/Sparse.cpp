@@ -5,6 +5,7 @@
 #include "evaluate/SparseLevels.h"
 
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -45,8 +46,6 @@ void compileConvert(Compiler &compiler, sparse_tensor::ConvertOp op) {
   if (getElementTypeOrSelf(op.getSource()) != getElementTypeOrSelf(op))
     return compiler.refuse("a conversion to other elements");
   compileSparseMove(compiler, op);
-  if (isSparse(op.getType()) && !isSparse(op.getSource().getType()))
-    emitUnsignedZeros(compiler, op, /*dropsNaNs=*/false);
 }
 
 void compileReinterpretMap(Compiler &compiler,
@@ -168,10 +167,17 @@ bool coversEncoding(RankedTensorType type) {
 }
 
 void allowSkippedZeros(Compiler &compiler, Operation *op) {
-  if (llvm::none_of(op->getOperandTypes(), isSparse) || compiler.hasStopped())
+  bool readsSparse = llvm::any_of(op->getOperandTypes(), isSparse);
+  if (compiler.hasStopped() ||
+      (!readsSparse && llvm::none_of(op->getResultTypes(), isSparse)))
     return;
+  // These copy entry by entry, and a negative zero is no entry.
+  if (isa<sparse_tensor::ConvertOp, sparse_tensor::ConcatenateOp,
+          tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::ReshapeOp,
+          tensor::PadOp>(op))
+    return emitUnsignedZeros(compiler, op->getResult(0), /*dropsNaNs=*/false);
   auto structured = dyn_cast<linalg::LinalgOp>(op);
-  if (!structured && !op->hasTrait<OpTrait::Elementwise>())
+  if (!readsSparse || (!structured && !op->hasTrait<OpTrait::Elementwise>()))
     return;
   for (Value result : op->getResults())
     emitUnsignedZeros(compiler, result, /*dropsNaNs=*/true);

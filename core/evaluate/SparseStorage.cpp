@@ -5,6 +5,7 @@
 #include "evaluate/SparseLevels.h"
 
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
@@ -68,6 +69,10 @@ void compileArray(Compiler &compiler, Operation *op) {
   if (isValues &&
       llvm::any_of(tensor.getUsers(), llvm::IsaPred<sparse_tensor::LoadOp>))
     return compiler.refuse("writing a tensor through its values");
+  if (llvm::any_of(op->getUsers(), [&](Operation *user) {
+        return hasEffect<MemoryEffects::Write>(user, op->getResult(0));
+      }))
+    return compiler.refuse("writing to an array of a sparse tensor");
   // Code that walks the arrays computes the same with or without stored zeros.
   if (!storesNoZeros(tensor))
     compiler.emit([](Machine &machine) {
@@ -140,15 +145,21 @@ void compileSparsePrint(Compiler &compiler, sparse_tensor::PrintOp op) {
                   print("lvl = ", stored.view.sizes, index);
         size_t together = encoding.getAoSCOOStart();
         for (auto [level, kind] : llvm::enumerate(encoding.getLvlTypes())) {
-          std::string suffix = "[" + std::to_string(level) + "] : ";
+          // The level is a number of its own, as it is once this is lowered.
+          auto begin = [&, number = level](const char *name) {
+            return machine.print({name}) &&
+                   printNumber(machine, {number}, index);
+          };
           if (kind.isWithPosLT())
-            ok = ok && print("pos" + suffix, stored.positions[level],
-                             encoding.getPosElemType());
+            ok = ok && begin("pos[") &&
+                 print("] : ", stored.positions[level],
+                       encoding.getPosElemType());
           if (kind.isWithCrdLT() && level <= together)
-            ok = ok && print("crd" + suffix,
-                             level == together ? stored.interleaved(level)
-                                               : stored.coordinates[level],
-                             encoding.getCrdElemType());
+            ok = ok && begin("crd[") &&
+                 print("] : ",
+                       level == together ? stored.interleaved(level)
+                                         : stored.coordinates[level],
+                       encoding.getCrdElemType());
         }
         std::vector<Cell> values;
         return ok && readEntries(machine, stored, values) &&

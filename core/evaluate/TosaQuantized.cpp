@@ -78,6 +78,12 @@ void compileApplyScale(Compiler &compiler, tosa::ApplyScaleOp op) {
     in.push_back({compiler.use(operand).cells, scalarOf(operand)});
   }
   // The lowering of tosa.mul uses it too, so it requires less than a rescale.
+  recipe.add([shifts = in[2].cells](Machine &machine, size_t count) {
+    if (llvm::any_of(ArrayRef(shifts, count),
+                     [](Cell shift) { return !isScale(0, shift.index()); }))
+      machine.breakPromise("the shift is from 2 to 62");
+    return true;
+  });
   Term result = recipe.compute(
       scalarOf(op), in, [twice = *twice](ArrayRef<int64_t> x) -> MaybeInteger {
         if (x[2] == 0)
