@@ -45,9 +45,10 @@ transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
 }
 `;
 
+/** Without canonicalize, which would fold a load from `to_buffer` past a store to that buffer. */
 function bufferization(...between: string[]): string {
   const passes = [
-    "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith),canonicalize,cse",
+    "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith),cse",
     ...between,
     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries}",
   ];
