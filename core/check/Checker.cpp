@@ -1,7 +1,7 @@
 #include "check/Checker.h"
 
 #include "check/Promises.h"
-#include "check/Steering.h"
+#include "check/Pursuit.h"
 
 using namespace mlir;
 
@@ -11,7 +11,9 @@ namespace explorer::check {
 /// the original's steps. One scalar loop nest is that much slower than a
 /// kernel.
 constexpr uint64_t slowdown = 4, worstSlowdown = 2000;
-constexpr uint64_t leastSteps = 20'000'000;
+constexpr uint64_t leastSteps = 20'000'000, quickRun = 100'000;
+/// The choices that data decides are watched in runs this many times as long.
+constexpr uint64_t watchedForData = 8;
 
 static bool agrees(Finding::Kind kind) {
   return kind == Finding::Same || kind == Finding::Rounding;
@@ -53,11 +55,15 @@ const Finding &Checker::run(size_t version, const Trial &trial) {
   auto [entry, isNew] = findings.try_emplace({version, &trial});
   Finding &finding = entry->second;
   Standing &standing = standings[version];
-  // Another endless run would tell no more than the first.
-  if (!isNew || (standing.obstacle && standing.obstacle->isOverBudget()))
+  // Once it has run out of steps, only a quick difference would tell more.
+  bool hasOverrun = standing.obstacle && standing.obstacle->isOverBudget();
+  if (!isNew || (hasOverrun && trial.expected.cost > quickRun))
     return finding;
   Program &program = programOf(version);
-  Behaviour seen = program.run(trial.input, stepsFor(trial), &trial.expected);
+  Behaviour seen =
+      program.run(trial.input,
+                  hasOverrun ? slowdown * trial.expected.cost : stepsFor(trial),
+                  &trial.expected);
   spent += seen.cost;
   std::pair key(seen.stop || seen.race ? 0 : digestOf(seen), &trial);
   if (auto known = precedents.find(key); known != precedents.end()) {
@@ -68,18 +74,19 @@ const Finding &Checker::run(size_t version, const Trial &trial) {
     if (finding.cost > 0)
       precedents[key] = &finding;
   }
-  if (finding.obstacle)
+  if (finding.obstacle && !hasOverrun)
     standing.obstacle = finding.obstacle;
   standing.agreed += agrees(finding.kind);
   if (version != target)
     return finding;
   if (&trial == inputs.typical)
-    targetCost = seen.cost + finding.cost;
+    targetCost = finding.obstacle && trial.expected.cost <= quickRun
+                     ? slowdown * trial.expected.cost
+                     : seen.cost + finding.cost;
   if (agrees(finding.kind) && !reaches.empty()) {
-    reaches.front().add(trial.expected);
-    reaches.back().add(seen);
+    reaches.front().add(trial, trial.expected);
+    reaches.back().add(trial, seen);
   }
-  readings[&trial] = std::move(seen.readings);
   return finding;
 }
 
@@ -105,9 +112,9 @@ Checker::bisect(size_t known, const Trial &trial,
   return {known, before};
 }
 
-bool Checker::examine(size_t version, const Trial &trial) {
+void Checker::examine(size_t version, const Trial &trial) {
   if (excused.contains(&trial) || run(version, trial).kind != Finding::Differs)
-    return false;
+    return;
   auto promiseAt = [&](size_t blamed) {
     return brokenPromise(original, versions[blamed - 1], versions[blamed],
                          trial, stepsFor(trial), spent);
@@ -115,7 +122,7 @@ bool Checker::examine(size_t version, const Trial &trial) {
   // Most inputs that differ after one has broken a promise break it too.
   if (difference && difference->promise && promiseAt(difference->version)) {
     excused.insert(&trial);
-    return false;
+    return;
   }
   auto [blamed, lastRight] = bisect(version, trial, [](Finding::Kind kind) {
     return kind == Finding::Differs;
@@ -128,7 +135,6 @@ bool Checker::examine(size_t version, const Trial &trial) {
     excused.insert(&trial);
   if (!difference || isReal)
     difference = std::move(found);
-  return isReal;
 }
 
 /// Where the last versions are for another machine, the one before them.
@@ -166,9 +172,9 @@ void Checker::addInputs() {
   for (size_t version : {size_t{0}, target, target / 2, target / 4})
     if (!programOf(version).obstacle())
       landmarks.add(programOf(version).module());
-  if (own + targetCost <= allowance.watched)
+  if (own + targetCost <= watchedForData * allowance.watched)
     for (Reach &reach : reaches)
-      reach.watch();
+      reach.watch(/*isSparing=*/own + targetCost > allowance.watched);
 
   Tiers tiers = allowance.tiers;
   // Once a difference is known, they only serve to find a simpler one.
@@ -196,56 +202,21 @@ std::vector<const Trial *> Checker::cheapestFirst() const {
   return trials;
 }
 
-void Checker::steer() {
-  uint64_t limit = cost() + allowance.steering;
-  DenseSet<Operation *> tried;
-  auto isOver = [&] {
-    return isSettled() || inputs.isFull() || cost() > limit;
+void Checker::compareTarget() {
+  auto goesOn = [&](const Trial &trial) {
+    examine(target, trial);
+    return !isSettled();
   };
-  auto steerOne = [&](Reach &reach, Operation *goal) {
-    auto distance = [&](const Trial &trial) -> std::optional<double> {
-      examine(target, trial);
-      const Readings &all = &reach == &reaches.front() ? trial.expected.readings
-                                                       : readings[&trial];
-      auto nearest = all.lookup(goal).nearest;
-      if (!nearest)
-        return std::nullopt;
-      return nearest->first - nearest->second;
-    };
-    const Trial *from = nullptr;
-    double least = INFINITY;
-    // Rounding hides the slope at the large numbers that come later.
-    for (const Trial &trial : inputs.trials)
-      if (auto gap = distance(trial);
-          gap && trial.choice && std::abs(*gap) < least / 2)
-        std::tie(from, least) = std::pair(&trial, std::abs(*gap));
-    auto isDone = [&] { return isOver() || reach.isSettled(goal); };
-    if (from)
-      Steering{inputs, allowance.steering / 2, distance, isDone}.steer(*from);
-  };
-  // One comparison that is swayed may lead on to others.
-  for (size_t before = SIZE_MAX;
-       std::exchange(before, tried.size()) != tried.size();)
-    for (Reach &reach : llvm::reverse(reaches))
-      for (Operation *goal :
-           isOver() ? std::vector<Operation *>() : reach.openComparisons())
-        if (!isOver() && tried.insert(goal).second)
-          steerOne(reach, goal);
-}
-
-void Checker::roam() {
-  auto hasGap = [&] {
-    protocol::Coverage counts;
-    return !isSettled() && llvm::any_of(reaches, [&](Reach &reach) {
-      return reach.tally(counts) || counts.opsRun < counts.changedOps;
-    });
-  };
-  if (inputs.typical && hasGap())
-    roamSizes(inputs, landmarks, allowance.steering,
-              4 * allowance.tiers.mostMixtures, [&](const Trial &trial) {
-                examine(target, trial);
-                return hasGap();
-              });
+  std::vector<const Trial *> trials = cheapestFirst();
+  if (llvm::all_of(llvm::make_pointee_range(trials), goesOn))
+    Pursuit{inputs,
+            landmarks,
+            reaches,
+            allowance.steering,
+            4 * allowance.tiers.mostMixtures,
+            goesOn,
+            [&] { return cost(); }}
+        .run();
 }
 
 void Checker::sweep() {
@@ -286,13 +257,8 @@ void Checker::check() {
   if (inputs.typical)
     addInputs();
   standings.front().agreed = inputs.trials.size();
-  if (target > 0) {
-    for (const Trial *trial : cheapestFirst())
-      if (examine(target, *trial))
-        break;
-    steer();
-    roam();
-  }
+  if (target > 0)
+    compareTarget();
   sweep();
   if (difference)
     difference->lasts =

@@ -76,15 +76,14 @@ private:
   /// before it that is not.
   std::pair<size_t, size_t> bisect(size_t known, const Trial &trial,
                                    llvm::function_ref<bool(Finding::Kind)> is);
-  /// Runs a version, and traces what differs. True if that breaks no promise.
-  bool examine(size_t version, const Trial &trial);
+  /// Runs a version, and traces what differs.
+  void examine(size_t version, const Trial &trial);
   bool isSettled() const { return difference && !difference->promise; }
 
   void findTarget();
   void addInputs();
   std::vector<const Trial *> cheapestFirst() const;
-  void steer();
-  void roam();
+  void compareTarget();
   void sweep();
   void traceRounding();
 
@@ -97,8 +96,6 @@ private:
   std::map<std::pair<size_t, const Trial *>, Finding> findings;
   /// The findings that took precise runs, by the digest of what was seen.
   std::map<std::pair<uint64_t, const Trial *>, const Finding *> precedents;
-  /// What the probes of the target read.
-  llvm::DenseMap<const Trial *, Readings> readings;
   llvm::DenseSet<const Trial *> excused;
 };
 

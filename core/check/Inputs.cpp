@@ -74,11 +74,15 @@ const Trial *Inputs::attempt(std::vector<std::string> texts, uint64_t steps) {
 
 const Trial *Inputs::attempt(const Choice &choice, uint64_t steps) {
   std::vector<std::string> texts;
-  for (auto [type, numbers, filling] :
-       llvm::zip(types(), sizes.resolve(choice.sizes), choice.fillings))
-    texts.push_back(isa<ShapedType>(type) || numbers.empty()
-                        ? filling.text(numbers)
-                        : std::to_string(numbers.front()));
+  std::vector<Shape> resolved = sizes.resolve(choice.sizes);
+  for (auto [nth, type, numbers, filling] :
+       llvm::enumerate(types(), resolved, choice.fillings))
+    if (isa<ShapedType>(type))
+      texts.push_back(filling.text(numbers));
+    else if (numbers.empty() || (choice.fillsIntegers && sizes.isAlsoData(nth)))
+      texts.push_back(filling.text({}));
+    else
+      texts.push_back(std::to_string(numbers.front()));
   size_t before = trials.size();
   const Trial *trial = attempt(std::move(texts), steps);
   if (trials.size() > before)

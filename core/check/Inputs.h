@@ -16,6 +16,8 @@ struct Choice {
   Shape sizes;
   /// One for each argument. An integer that is a size has no use for its own.
   std::vector<Filling> fillings;
+  /// The integers that are sizes and also data take their fillings after all.
+  bool fillsIntegers = false;
 };
 
 /// An input on which the original is defined, and what that does with it.

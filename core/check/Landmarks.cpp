@@ -63,9 +63,11 @@ void Landmarks::addSizes(Operation *op) {
         if (auto number = dyn_cast<AffineConstantExpr>(part))
           addSize(static_cast<int64_t>(llvm::AbsoluteValue(number.getValue())));
       });
-    if (auto cases = dyn_cast<DenseI64ArrayAttr>(named.getValue());
-        cases && named.getName() == "cases")
-      for (int64_t size : cases.asArrayRef())
+    // Such as the offsets of a slice. Other lists hold axes.
+    if (auto list = dyn_cast<DenseI64ArrayAttr>(named.getValue());
+        list && (named.getName() == "cases" ||
+                 named.getName().getValue().starts_with("static")))
+      for (int64_t size : list.asArrayRef())
         addSize(size);
   }
 }

@@ -22,8 +22,8 @@ struct Landmarks {
   static std::vector<Element> around(llvm::ArrayRef<mlir::Attribute> some,
                                      mlir::Type scalar);
 
-  /// Index constants, static sizes, steps and the numbers of affine maps, from
-  /// 2 to `largestSize`.
+  /// Index constants, static sizes and offsets, steps and the numbers of affine
+  /// maps, from 2 to `largestSize`.
   std::set<int64_t> sizes;
   /// Integer and float attributes, in the order in which they were added.
   llvm::SetVector<mlir::Attribute> constants;

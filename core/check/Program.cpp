@@ -265,7 +265,7 @@ Behaviour Program::run(ArrayRef<Datum> input, uint64_t steps,
   if (stop)
     return seen;
   evaluator->setTarget(*ir, lowersIndicesTo32(first.source));
-  evaluator->setBudget({steps, mostBytes});
+  evaluator->setBudget({steps, mostBytes, expected && !expected->stop});
   evaluator->setPrecise(isPrecise);
   evaluator->setForeign([&](Operation *op, auto operands, auto results) {
     return standIn(op, operands, results, seen);

@@ -58,6 +58,26 @@ bool comparesUnsigned(Operation *op) {
   return name.ends_with("ui") || name.ends_with("u") || name.contains("intr.u");
 }
 
+/// A new condition or case may lead into old code where the old one did not.
+std::vector<Operation *> withConsequences(ArrayRef<Operation *> ops) {
+  SetVector<Operation *> changed(ops.begin(), ops.end());
+  for (size_t nth = 0; nth < changed.size(); ++nth) {
+    Operation *op = changed[nth];
+    for (Value result : op->getResults())
+      if (scalarOf(result.getType()).isInteger(1))
+        changed.insert_range(result.getUsers());
+    StringRef name = op->getName().stripDialect();
+    if (name == "if" || name == "cond_if" || name == "index_switch")
+      for (Region &arm : op->getRegions())
+        if (!arm.empty())
+          changed.insert(&arm.front().back());
+    if (op->getNumSuccessors() > 1)
+      for (Block *arm : op->getSuccessors())
+        changed.insert(&arm->back());
+  }
+  return {changed.begin(), changed.end()};
+}
+
 Stop notReached(Operation *op, const Twine &message) {
   return {StopKind::Evidence, message.str(), evaluate::Fault::None,
           op->getName().getStringRef().str(), op->getLoc()};
@@ -66,29 +86,36 @@ Stop notReached(Operation *op, const Twine &message) {
 } // namespace
 
 Reach::Reach(Program &program, const Program &other, bool hasSizes)
-    : changed(changedOps(program.module(), other.module())), program(program),
-      dependence(program, hasSizes) {}
+    : changed(withConsequences(changedOps(program.module(), other.module()))),
+      program(program), dependence(program, hasSizes) {}
 
-void Reach::watch() {
+void Reach::watch(bool isSparing) {
   DenseMap<Operation *, Probe> probes;
   auto note = [&](Operation *op, Decision decision) {
-    if (decision == Decision::Compare || decision == Decision::Extreme)
-      probes[op] = {op->getOperand(0), op->getOperand(1), comparesUnsigned(op)};
-    else if (decision != Decision::None)
-      probes[op] = {decision == Decision::Mask ? maskOf(op)
+    Probe probe =
+        decision == Decision::Compare || decision == Decision::Extreme
+            ? Probe{op->getOperand(0), op->getOperand(1), comparesUnsigned(op)}
+            : Probe{decision == Decision::Mask ? maskOf(op)
                                                : op->getOperand(0)};
+    if (!isSparing ||
+        (decision != Decision::Extreme && sourceOf(probe) == Source::Data))
+      probes[op] = probe;
   };
   for (Operation *op : changed)
-    note(op, decisionOf(op));
+    if (Decision decision = decisionOf(op); decision != Decision::None)
+      note(op, decision);
   // An old comparison may guard new code.
-  program.module().walk([&](Operation *op) {
-    if (!changed.empty() && decisionOf(op) == Decision::Compare)
-      note(op, Decision::Compare);
-  });
-  program.watch(std::move(probes));
+  if (isSparing ? !probes.empty() : !changed.empty())
+    program.module().walk([&](Operation *op) {
+      if (decisionOf(op) == Decision::Compare)
+        note(op, Decision::Compare);
+    });
+  if (!probes.empty())
+    program.watch(std::move(probes));
 }
 
-void Reach::add(const Behaviour &behaviour) {
+void Reach::add(const Trial &trial, const Behaviour &behaviour) {
+  readings[&trial] = behaviour.readings;
   ran.insert_range(behaviour.blocks);
   for (const auto &[op, reading] : behaviour.readings)
     seen[op] |= reading.sides;
@@ -206,11 +233,25 @@ std::optional<Stop> Reach::tally(protocol::Coverage &counts) {
   return gap;
 }
 
+bool Reach::hasUnrunCode() {
+  protocol::Coverage counts;
+  return tally(counts) || counts.opsRun < counts.changedOps;
+}
+
+std::optional<double> Reach::distance(const Trial &trial,
+                                      Operation *comparison) const {
+  auto entry = readings.find(&trial);
+  if (entry != readings.end())
+    if (auto nearest = entry->second.lookup(comparison).nearest)
+      return nearest->first - nearest->second;
+  return std::nullopt;
+}
+
 bool Reach::isSettled(Operation *comparison) const {
   return missingSides(comparison) == 0;
 }
 
-std::vector<Operation *> Reach::openComparisons() {
+std::vector<Operation *> Reach::openComparisons(Goals goals) {
   protocol::Coverage counts;
   bool hasGap = tally(counts).has_value();
   DenseSet<Operation *> isChanged(changed.begin(), changed.end());
@@ -220,8 +261,9 @@ std::vector<Operation *> Reach::openComparisons() {
     if (!probe || !probe->second || !seen.lookup(op) || isSettled(op))
       return;
     Source source = sourceOf(*probe);
-    if (source == Source::Nothing ||
-        (!hasGap && (source == Source::Sizes || !isChanged.contains(op))))
+    bool isWanted = isChanged.contains(op) &&
+                    (source == Source::Data || goals == Goals::All);
+    if (source == Source::Nothing || (!hasGap && !isWanted))
       return;
     // A result that has been both true and false opens no new way.
     bool onlyLacksEqual = missingSides(op) == Probe::Equal;

@@ -7,7 +7,6 @@
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ShapedOpInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 
@@ -66,7 +65,6 @@ static ArrayRef<int64_t> listOf(Operation *op, StringRef name) {
 }
 
 void Sizes::relateTiles(Operation *op, Value plain, Value tiled) {
-
   ArrayRef<int64_t> tiles = listOf(op, "static_inner_tiles");
   ArrayRef<int64_t> cut = listOf(op, "inner_dims_pos"),
                     order = listOf(op, "outer_dims_perm");
@@ -211,14 +209,10 @@ void Sizes::relate(Operation *op) {
         bounds.try_emplace(value, role);
 }
 
-/// Whether an integer may come to count something, where an extreme value
-/// would only make a run endless or a bound overflow.
-bool Sizes::mayCount(Value argument) {
+SetVector<Value> Sizes::computedFrom(Value argument) {
   SetVector<Value> reached;
   reached.insert(argument);
   for (size_t nth = 0; nth < reached.size(); ++nth) {
-    if (reached[nth].getType().isIndex() || bounds.contains(reached[nth]))
-      return true;
     for (OpOperand &use : reached[nth].getUses()) {
       Operation *user = use.getOwner();
       if (auto call = dyn_cast<CallOpInterface>(user)) {
@@ -232,7 +226,28 @@ bool Sizes::mayCount(Value argument) {
         reached.insert_range(user->getResults());
     }
   }
-  return false;
+  return reached;
+}
+
+/// Whether an integer may come to count something, where an extreme value
+/// would mostly make a run endless or a bound overflow.
+bool Sizes::mayCount(Value argument, size_t nth) {
+  bool counts = false, isData = true;
+  for (Value value : computedFrom(argument)) {
+    counts |= value.getType().isIndex() || bounds.contains(value);
+    if (!value.getType().isIntOrIndex() || value.getType().isInteger(1))
+      continue;
+    for (Operation *user : value.getUsers()) {
+      auto isArray = llvm::IsaPred<TensorType, BaseMemRefType>;
+      bool selects = llvm::any_of(user->getOperandTypes(), isArray) ||
+                     llvm::any_of(user->getResultTypes(), isArray);
+      isData &= user->getNumRegions() == 0 && user->getNumSuccessors() == 0 &&
+                !(selects && argument.getType().isIndex());
+    }
+  }
+  if (counts && isData)
+    alsoData.insert(nth);
+  return counts;
 }
 
 Sizes::Sizes(FunctionOpInterface function, ArrayRef<Type> types) {
@@ -244,7 +259,8 @@ Sizes::Sizes(FunctionOpInterface function, ArrayRef<Type> types) {
     SmallVector<unsigned> &own = arguments.emplace_back();
     for (size_t dimension = 0; dimension < sizesOf(type).size(); ++dimension)
       own.push_back(node(value, static_cast<int>(dimension)));
-    if (type.isIntOrIndex() && bitsOf(type) >= 8 && mayCount(value))
+    if (type.isIntOrIndex() && bitsOf(type) >= 8 &&
+        mayCount(value, value.getArgNumber()))
       own.push_back(node(value, itself));
   }
   classes.compress();

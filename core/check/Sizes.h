@@ -5,6 +5,7 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace explorer::check {
 
@@ -24,6 +25,10 @@ public:
   /// value of each integer that is a size or a bound. Others get nothing.
   std::vector<Shape> resolve(llvm::ArrayRef<int64_t> choice) const;
 
+  /// Whether an integer that `resolve` sets may as well be any number, as it
+  /// bounds no loop and, if it is an index, selects no element.
+  bool isAlsoData(size_t argument) const { return alsoData.contains(argument); }
+
 private:
   /// A dimension of a value or, with `itself`, the value of an integer.
   unsigned node(mlir::Value value, int dimension);
@@ -35,7 +40,8 @@ private:
   /// Null unless this is the first call to a function with a body.
   mlir::FunctionOpInterface calleeOf(mlir::Operation *op);
   void relateCall(mlir::Operation *op, mlir::FunctionOpInterface callee);
-  bool mayCount(mlir::Value argument);
+  llvm::SetVector<mlir::Value> computedFrom(mlir::Value argument);
+  bool mayCount(mlir::Value argument, size_t nth);
   void relateLoops(mlir::Operation *op, llvm::ArrayRef<mlir::AffineMap> maps);
   void relateSlice(mlir::Value part, llvm::ArrayRef<mlir::OpFoldResult> sizes);
   void relatePadding(mlir::Operation *op);
@@ -59,6 +65,7 @@ private:
   std::vector<llvm::SmallVector<unsigned>> arguments;
   llvm::SmallVector<unsigned> freeClasses;
   llvm::SmallVector<Role> freeRoles;
+  llvm::DenseSet<size_t> alsoData;
 };
 
 } // namespace explorer::check

@@ -11,6 +11,9 @@ namespace {
 constexpr size_t constantsAtOnce = 3;
 /// How many arguments get each special number to themselves.
 constexpr size_t singledOut = 4;
+/// Of so many sizes, each two are 0 together.
+constexpr size_t mostPaired = 6;
+constexpr uint64_t fewFloats = 8;
 
 /// A sparse kernel skips its zeros, so that 0 times infinity is not NaN there.
 bool hasSparseTensors(ModuleOp module) {
@@ -47,8 +50,10 @@ public:
     kindsOfSizes();
     limit = (inputs.cost - start) + tiers.mixtures;
     specialsOneByOne();
+    sizesAsData(tiers.mostMixtures / 4);
     for (size_t round = 0; round < tiers.mostMixtures; ++round)
       mixture(round);
+    specialsTogether(2 * tiers.mostMixtures);
   }
 
 private:
@@ -173,6 +178,43 @@ private:
     }
   }
 
+  /// A function of a few floats may treat each mix of special ones apart, as
+  /// complex division does. A larger value holds such mixes by itself.
+  void specialsTogether(size_t rounds) {
+    uint64_t floats = 0;
+    for (auto [nth, value] : llvm::enumerate(inputs.typical->input))
+      floats += isFloat(nth) ? value.size() : 0;
+    if (floats < 3 || floats > fewFloats || !allowsSpecials)
+      return;
+    while (rounds-- > 0)
+      attemptData([&](size_t nth) {
+        return amongFloats(nth,
+                           {0.0, -0.0, 1.0, -2.5, INFINITY, -INFINITY, NAN});
+      });
+  }
+
+  /// An index stays small, as it may be lowered to fewer bits.
+  void sizesAsData(size_t rounds) {
+    auto integers = llvm::filter_to_vector(
+        llvm::seq(typical.fillings.size()),
+        [&](size_t nth) { return inputs.sizes.isAlsoData(nth); });
+    for (size_t round = 0; round < rounds && !integers.empty() && affords();
+         ++round) {
+      constexpr Fill fills[] = {Fill::Negative, Fill::Large, Fill::Random,
+                                Fill::Extreme};
+      Choice choice = typical;
+      choice.fillsIntegers = true;
+      for (size_t nth : integers) {
+        int64_t small = static_cast<int64_t>(inputs.random.below(40)) - 28;
+        choice.fillings[nth] =
+            inputs.types()[nth].isIndex()
+                ? Filling::splat(std::to_string(small))
+                : inputs.filling(nth, fills[round % std::size(fills)]);
+      }
+      inputs.attempt(choice, 8 * inputs.typical->expected.cost);
+    }
+  }
+
   bool attemptSizes(const Shape &sizes) {
     return sizes != typical.sizes && triedSizes.insert(sizes).second &&
            attempt({sizes, typical.fillings});
@@ -184,12 +226,19 @@ private:
     sizes[nth] = size;
     if (sizes == typical.sizes || attemptSizes(sizes))
       return true;
-    if (!inputs.failure || !inputs.failure->isUndefined())
-      return false;
-    for (auto [other, role] : llvm::zip(sizes, roles))
-      if (role == Sizes::Role::Extent)
-        other = std::max(other, size);
-    return attemptSizes(sizes);
+    // An offset needs room after it as well.
+    for (int64_t room : {size, size + spans().back()}) {
+      if (!inputs.failure || !inputs.failure->isUndefined())
+        return false;
+      for (auto [other, role] : llvm::zip(sizes, roles))
+        if (role == Sizes::Role::Extent)
+          other = std::max(other, room);
+      if (attemptSizes(sizes))
+        return true;
+      if (roles[nth] == Sizes::Role::Extent)
+        break;
+    }
+    return false;
   }
 
   /// Primes that span two of the largest tiles and leave a remainder, and some
@@ -215,6 +264,12 @@ private:
     for (int64_t size : {0, 1})
       for (size_t nth = 0; nth < roles.size(); ++nth)
         setSize(nth, size);
+    size_t paired = std::min(roles.size(), mostPaired);
+    for (size_t nth = 0; nth < paired * paired; ++nth) {
+      Shape sizes = typical.sizes;
+      sizes[nth / paired] = sizes[nth % paired] = 0;
+      attemptSizes(sizes);
+    }
     // Remainders of every kind, and none.
     for (int64_t size : {2, 3, 4, 8})
       attemptSizes(inputs.choose(size, 0, size, size));
@@ -222,8 +277,9 @@ private:
       if (size < 256)
         attemptSizes(inputs.choose(size, 0, size, size));
     for (int64_t size : landmarks.sizes)
-      for (size_t nth = 0; nth < roles.size() && size <= 1024; ++nth)
-        setSize(nth, size);
+      for (size_t nth = 0; nth < roles.size(); ++nth)
+        if (size <= 1024 || roles[nth] == Sizes::Role::Other)
+          setSize(nth, size);
   }
 
   Filling anyFilling(size_t argument, size_t kind) {
@@ -247,7 +303,13 @@ private:
         if (number <= 256)
           pool.append({number - 1, number, number + 1, (2 * number) + 1});
     }
-    Choice choice{inputs.change(typical.sizes, pool, round % 4),
+    // The typical sizes may leave out some of the work.
+    const Trial &other =
+        inputs.trials[inputs.random.below(inputs.trials.size())];
+    bool borrows = round % 8 >= 6 && other.choice &&
+                   other.expected.cost <= 4 * inputs.typical->expected.cost;
+    Choice choice{borrows ? other.choice->sizes
+                          : inputs.change(typical.sizes, pool, round % 4),
                   typical.fillings};
     size_t shared = inputs.random.below(kinds);
     for (auto [nth, filling] : llvm::enumerate(choice.fillings))

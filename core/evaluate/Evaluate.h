@@ -74,6 +74,8 @@ enum class Fault : uint8_t {
   Unreachable,
   /// Only some of the threads come to an op that all of them must.
   DivergentBarrier,
+  /// Only if the budget `seeksEndlessLoops`.
+  EndlessLoop,
 };
 
 /// Such as "out-of-bounds".
@@ -126,6 +128,8 @@ struct Budget {
   uint64_t steps = 200'000'000;
   /// Of buffers, tensors and output that are alive at once.
   uint64_t bytes = uint64_t{256} << 20;
+  /// A loop that is proved never to end is a fault, and not just too long.
+  bool seeksEndlessLoops = false;
 };
 
 /// What `vector.vscale` gives. A scalable dimension is that many times as long.

@@ -111,8 +111,11 @@ uint64_t HotLoop::runPlans(Machine &machine, uint64_t most,
   return done;
 }
 
-void HotLoop::arrive(Machine &machine, const Sequence *from) {
-  if (state.fuelAtHeader > machine.fuel && blocks.contains(from))
+bool HotLoop::arrive(Machine &machine, const Sequence *from) {
+  bool isFirst = !blocks.contains(from);
+  if (!recurrence.begin(machine, isFirst))
+    return false;
+  if (state.fuelAtHeader > machine.fuel && !isFirst)
     ran(state.fuelAtHeader - machine.fuel);
   auto iteration = [&](Trace &trace) {
     const Sequence *block = trace.run(*header);
@@ -126,6 +129,7 @@ void HotLoop::arrive(Machine &machine, const Sequence *from) {
   while (run(machine, UINT64_MAX, iteration) > 0)
     continue;
   state.fuelAtHeader = machine.fuel;
+  return true;
 }
 
 void findLoops(Compiler &compiler, Region &region,
@@ -152,10 +156,14 @@ void findLoops(Compiler &compiler, Region &region,
     code->loop = &loop;
     loop.header = code;
     loop.blocks.insert(code);
+    SmallVector<Block *> members{&header};
     while (!inside.empty())
       if (Block *block = inside.pop_back_val();
-          codeOf(block) && loop.blocks.insert(codeOf(block)).second)
+          codeOf(block) && loop.blocks.insert(codeOf(block)).second) {
+        members.push_back(block);
         llvm::append_range(inside, block->getPredecessors());
+      }
+    loop.recurrence = Recurrence(compiler, &header, members);
   }
 }
 

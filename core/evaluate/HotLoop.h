@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evaluate/Plan.h"
+#include "evaluate/Recurrence.h"
 #include "evaluate/Trace.h"
 
 namespace explorer::evaluate {
@@ -37,10 +38,12 @@ public:
 
   // For a loop of blocks.
 
-  /// Runs what it can, as control reaches the header from `from`.
-  void arrive(Machine &machine, const Sequence *from);
+  /// Runs what it can, as control reaches the header from `from`. False if the
+  /// machine has stopped.
+  bool arrive(Machine &machine, const Sequence *from);
   const Sequence *header = nullptr;
   llvm::SmallPtrSet<const Sequence *, 4> blocks;
+  Recurrence recurrence;
 
 private:
   struct State {

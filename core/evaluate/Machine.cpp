@@ -105,8 +105,8 @@ bool Machine::run(const Body &body) {
   if (!isResuming() || resume(sequence, mark))
     while (sequence && spend(sequence->cost) && run(*sequence))
       if (const Sequence *from = std::exchange(sequence, sequence->next);
-          sequence && sequence->loop)
-        sequence->loop->arrive(*this, from);
+          sequence && sequence->loop && !sequence->loop->arrive(*this, from))
+        break;
   if (sequence && isSuspending)
     trail.push_back({sequence, halted, mark});
   else if (body.isAllocationScope)

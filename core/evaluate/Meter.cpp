@@ -36,6 +36,8 @@ llvm::StringRef nameOf(Fault fault) {
     return "unreachable";
   case Fault::DivergentBarrier:
     return "divergent-barrier";
+  case Fault::EndlessLoop:
+    return "endless-loop";
   }
   llvm_unreachable("not a fault");
 }

@@ -1,4 +1,5 @@
 #include "evaluate/Branches.h"
+#include "evaluate/Recurrence.h"
 #include "evaluate/Trace.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -35,30 +36,33 @@ void compileWhile(Compiler &compiler, scf::WhileOp op) {
   const Body *before = &compiler.body(op.getBefore());
   const Body *after = &compiler.body(op.getAfter());
   ArrayRef<Register> forwarded = ArrayRef(before->results).drop_front();
-  compiler.emit([=, condition = before->results.front(),
-                 enter = Moves(compiler.take(op.getInits()), before->arguments),
-                 proceed = Moves(forwarded, after->arguments),
-                 repeat = Moves(after->results, before->arguments),
-                 leave = Moves(forwarded, compiler.define(op.getResults()))](
-                    Machine &machine) {
-    if (!machine.isResuming())
-      enter.run();
-    // The two regions have the even and the odd turns.
-    for (uint64_t turn = machine.resumedTurn();; ++turn) {
-      if (!machine.run(turn % 2 ? *after : *before))
-        return machine.stopAt(turn);
-      if (turn % 2) {
-        repeat.run();
-        continue;
-      }
-      if (!machine.require(*condition) ||
-          !machine.spend(proceed.cost() + repeat.cost()))
-        return false;
-      if (!condition->bits)
-        return leave.run(), true;
-      proceed.run();
-    }
-  });
+  compiler.emit(
+      [=, condition = before->results.front(),
+       enter = Moves(compiler.take(op.getInits()), before->arguments),
+       proceed = Moves(forwarded, after->arguments),
+       repeat = Moves(after->results, before->arguments),
+       leave = Moves(forwarded, compiler.define(op.getResults())),
+       recurrence = Recurrence(compiler, op)](Machine &machine) mutable {
+        if (!machine.isResuming())
+          enter.run();
+        // The two regions have the even and the odd turns.
+        for (uint64_t turn = machine.resumedTurn();; ++turn) {
+          if (turn % 2 == 0 && !recurrence.begin(machine, turn == 0))
+            return false;
+          if (!machine.run(turn % 2 ? *after : *before))
+            return machine.stopAt(turn);
+          if (turn % 2) {
+            repeat.run();
+            continue;
+          }
+          if (!machine.require(*condition) ||
+              !machine.spend(proceed.cost() + repeat.cost()))
+            return false;
+          if (!condition->bits)
+            return leave.run(), true;
+          proceed.run();
+        }
+      });
 }
 
 void compileIf(Compiler &compiler, scf::IfOp op) {

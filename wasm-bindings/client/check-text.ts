@@ -17,6 +17,7 @@ export function describeRace({ element, accesses }: Race): string {
 }
 
 export function describeMismatch({ what, expected, actual, fault, race }: Mismatch): string {
+  if (fault?.fault === "endless-loop") return describeStop(fault);
   if (fault) return `it has undefined behaviour: ${describeStop(fault)}`;
   if (race) return `it has ${describeRace(race)}`;
   return `${what} is ${actual}, where the original has ${expected}`;

@@ -1,31 +1,7 @@
 // What Check takes for evidence, which inputs it tries, and what it takes for rounding.
 import { describe, expect, test } from "vitest";
-import { check, describeCheck, makeDocument } from "#client";
-import { engine, outcomeOf } from "./evaluator.ts";
-
-/** Checks steps that turn the members of one module into each of the others in turn. */
-async function checked([first, ...later], options = {}) {
-  const steps = later.map(
-    (
-      text,
-      nth,
-    ) => `%m${nth + 1} = transform.structured.replace %m${nth} { builtin.module { ${text} } }
-      : (!transform.any_op) -> !transform.any_op`,
-  );
-  const payload = `module attributes {transform.with_named_sequence} {
-    module attributes {test.subject} { ${first} }
-    transform.named_sequence @__transform_main(%root: !transform.any_op) {
-      %m0 = transform.structured.match attributes {test.subject} in %root
-        : (!transform.any_op) -> !transform.any_op
-      ${steps.join("\n")}
-      transform.yield
-    }
-  }`;
-  const flags = "--transform-interpreter --allow-unregistered-dialect";
-  const run = engine.run(makeDocument({ payload, flags }));
-  const found = await check(engine, run, options);
-  return { ...found, text: describeCheck(found, run) };
-}
+import { checked } from "./any-step.ts";
+import { outcomeOf } from "./evaluator.ts";
 
 const unary = (type, body) => `func.func @f(%x: ${type}) -> ${type} {
   ${body.replaceAll("T", type)}

@@ -8,8 +8,10 @@ export function BothValues({ mismatch, later }: { mismatch: Mismatch; later: str
   if (fault)
     return (
       <p>
-        <span className="tone-error">Undefined behaviour</span>, where the original has none:{" "}
-        <StopText stop={fault} />
+        <span className="tone-error">
+          {fault.fault === "endless-loop" ? "An endless loop" : "Undefined behaviour"}
+        </span>
+        , where the original has none: <StopText stop={fault} />
       </p>
     );
   return (
