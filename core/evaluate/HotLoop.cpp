@@ -80,7 +80,7 @@ bool HotLoop::makePlan(Machine &machine, uint64_t most, Iteration iteration) {
 
 uint64_t HotLoop::runPlans(Machine &machine, uint64_t most,
                            Iteration iteration) {
-  if (machine.isPrecise || machine.indexWidth != 64 || machine.isResuming())
+  if (machine.indexWidth != 64 || machine.isResuming())
     return 0;
   if (state.pause > 0 && state.credit < state.price)
     return --state.pause, 0;
