@@ -1,7 +1,6 @@
 import {
   type Check,
   check as checkRun,
-  DEFAULT_TIMEOUT_SECONDS,
   describeCheck,
   type Engine,
   notChecked,
@@ -31,8 +30,7 @@ async function runAndCheck(engine: Engine, given: string[]) {
   );
   const effort = Math.max(1, numberOption(args, "effort") ?? 1);
   const seed = numberOption(args, "seed") ?? 0;
-  const timeoutSeconds =
-    numberOption(args, "timeout", "positive") ?? effort * DEFAULT_TIMEOUT_SECONDS;
+  const timeoutSeconds = numberOption(args, "timeout", "positive") ?? undefined;
   const run = engine.run(
     await loadDocument(engine, await readInvocation(engine, args)),
     timeoutSeconds,

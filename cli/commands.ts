@@ -49,7 +49,7 @@ export const commands: Record<string, Command> = {
       "--effort N": "Multiply the budgets and the number of inputs",
       "--seed N": "Generate other inputs",
       "--reproducer": "Add a file for mlir-opt that has the difference in its comments",
-      "--timeout SECONDS": "By default 60 times the effort",
+      "--timeout SECONDS": "By default 60 for the run, and 240 times the effort for the check",
     },
     load: async () => (await import("./check.ts")).check,
   },

@@ -6,6 +6,9 @@ import { Log } from "./log/log.ts";
 import { PLAIN, type Run } from "./run.ts";
 import type { Conclusion, FunctionVerdict } from "./schemas/check.ts";
 
+/** Steps bound a check, and a long program may use them for a minute or two. */
+const PATIENCE = 4;
+
 export interface CheckInput {
   function: string;
   arguments: string[];
@@ -59,7 +62,7 @@ export async function check(
   const { lane = "check", signal } = options;
   await run.finished;
   if (run instanceof Log) return notChecked("A log cannot be run again");
-  const { timeoutSeconds = effort * run.viewTimeoutSeconds } = options;
+  const { timeoutSeconds = effort * PATIENCE * run.viewTimeoutSeconds } = options;
   const error = run.diagnostics.find(({ severity }) => severity === "error")?.message;
   if (run.outcome === "unavailable") return notChecked(run.diagnostics.at(-1)?.message ?? "");
   const failure =

@@ -48,7 +48,7 @@ const VIEWS = [
   ["a text", 4, (_, run) => run.replays.texts([after])],
   ["the rewrites", 4, (_, run) => run.replays.rewrites(0)],
   ["an inspection", 4, (_, run) => run.replays.inspect(after).functions()],
-  ["a check", 1, async (engine, run) => (await check(engine, run)).reason.message],
+  ["a check", 4, async (engine, run) => (await check(engine, run)).reason.message],
   ["a function", 1, (engine, run) => evaluateAt(engine, run, null)],
 ];
 const OTHERS = [
