@@ -106,6 +106,8 @@ export async function observe(
     ...["out", "errors", "frames"].map((name) => openSync(path(name), "w")),
   ];
   const args = [path("module"), "-e=driver.main", "-entry-point-result=void"];
+  // LLVM splits coroutines only in a pipeline of optimizations.
+  if (driven.text.includes("llvm.intr.coro")) args.push("-O0");
   const runner = spawn(join(native.tools, "mlir-runner"), [...args, sharedLibraries(native)], {
     stdio,
     timeout: TIMEOUT_SECONDS * 1000,

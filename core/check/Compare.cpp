@@ -154,7 +154,7 @@ Comparison::firstMismatch(function_ref<bool(size_t, uint64_t)> excuses) const {
                                : was.textAt(nth) == now.textAt(nth);
       if (!before.defined || (after.defined && isEqual) ||
           (isNaN(before, was.typeAt(nth)) && isNaN(after, now.typeAt(nth))) ||
-          (after.defined && excuses(index, nth)))
+          excuses(index, nth))
         continue;
       if (found)
         ++found->count;

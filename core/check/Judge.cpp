@@ -95,6 +95,13 @@ public:
     return false;
   }
 
+  /// Whether the original might as well have given another number there.
+  bool isOpenIn(size_t pair, uint64_t nth) {
+    bool isOpen = !precise->pairs[pair].first[nth].defined;
+    isInconclusive |= isOpen;
+    return isOpen;
+  }
+
   bool excuses(size_t pair, uint64_t nth) {
     Number was(plain.pairs[pair].first, nth),
         now(plain.pairs[pair].second, nth),
@@ -248,8 +255,12 @@ Finding judge(Program &original, Program &later, const Trial &trial,
   std::optional<bool> isOpen;
   auto open = [&] { return *(isOpen = isOpen ? *isOpen : hearing.open()); };
   finding.mismatch = plain.firstMismatch([&](size_t pair, uint64_t nth) {
+    if (!plain.pairs[pair].second[nth].defined)
+      return hasFloats && open() && hearing.isOpenIn(pair, nth);
     return hasFloats && (!open() || hearing.excuses(pair, nth));
   });
+  if (finding.mismatch)
+    finding.obstacle.reset();
   if (!finding.mismatch && plain.misfit && (!hasFloats || open()))
     finding.mismatch = plain.misfit;
   if (Operation *op = finding.mismatch ? findMatrixIntrinsic(later) : nullptr;

@@ -207,3 +207,19 @@ test("an unranked result may be on the stack until its return is lowered", async
   expect(await textOf(caller, "--finalize-memref-to-llvm")).toMatch(/^Not checked.*half lowered/);
   expect(await textOf(caller, "--finalize-memref-to-llvm --convert-func-to-llvm")).toMatch(/^Same/);
 });
+
+test("poison is no difference where the original's value is open", async () => {
+  const scaled = `func.func @f(%x: f16) -> f16 {
+    %scale = arith.constant 0.75 : f16
+    %e = arith.truncf %scale : f16 to f8E8M0FNU
+    %s = arith.extf %e : f8E8M0FNU to f16
+    %r = arith.divf %x, %s fastmath<ninf> : f16
+    return %r : f16
+  }`;
+  const expanded = `func.func @f(%x: f16) -> f16 {
+    %s = arith.constant 0.5 : f16
+    %r = arith.divf %x, %s fastmath<ninf> : f16
+    return %r : f16
+  }`;
+  expect(await replaced(scaled, expanded)).not.toMatch(/^Differs/);
+});
