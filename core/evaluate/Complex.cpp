@@ -65,9 +65,18 @@ void compilePowi(Compiler &compiler, Operation *op) {
   Value base = op->getOperand(0), power = op->getOperand(1);
   Register exponent = compiler.temporary(2);
   exponent[1] = {};
-  emitKernel(compiler, "sitofp", power, partTypeOf(base), exponent.slice(0, 1));
-  emitFunction(compiler, op, "powi", partTypeOf(base), compiler.use(base),
-               exponent);
+  auto part = cast<FloatType>(partTypeOf(base));
+  compiler.emit([count = compiler.use(power), width = widthOf(power.getType()),
+                 digits = part.getFPMantissaWidth()](Machine &machine) {
+    return count->undefined ||
+           machine.layouts.wide.unpack(count->bits, width)
+                   .abs()
+                   .getActiveBits() <= digits ||
+           machine.unsupported("an exponent with more digits than its base is "
+                               "not supported");
+  });
+  emitKernel(compiler, "sitofp", power, part, exponent.slice(0, 1));
+  emitFunction(compiler, op, "powi", part, compiler.use(base), exponent);
 }
 
 /// Each product and sum is rounded, as in C. If that loses an infinity, the

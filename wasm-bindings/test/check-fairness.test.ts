@@ -223,3 +223,12 @@ test("poison is no difference where the original's value is open", async () => {
   }`;
   expect(await replaced(scaled, expanded)).not.toMatch(/^Differs/);
 });
+
+test("a complex power does not round its exponent", async () => {
+  const power = `func.func @f(%x: complex<f32>, %n: i32) -> complex<f32> {
+    %r = complex.powi %x, %n : complex<f32>, i32
+    return %r : complex<f32>
+  }`;
+  expect(await outcomeOf(power, "[0, 2]", "-2")).toMatch(/^\[-0.25, -?0\]/);
+  expect(await outcomeOf(power, "[-1, 0]", "16777217")).toMatch(/not supported/);
+});
