@@ -28,11 +28,13 @@ static bool hasUnorderedEffect(ModuleOp module) {
   auto hasNoOrder = [](Operation *op) {
     StringRef name = op->getName().getStringRef();
     return name == "scf.forall" || name.ends_with(".parallel") ||
+           name == "gpu.launch" || name == "gpu.func" ||
            name.starts_with("linalg.") || name.starts_with("tensor.");
   };
   auto visit = [&](Operation *op) {
     if (isa<CallOpInterface>(op) ||
-        op->getName().getStringRef() == "vector.print")
+        llvm::is_contained({"vector.print", "gpu.printf"},
+                           op->getName().getStringRef()))
       while ((op = op->getParentOp()))
         if (hasNoOrder(op))
           return WalkResult::interrupt();

@@ -61,18 +61,20 @@ static std::optional<Stop> weigh(Checker &checker,
                                  protocol::FunctionVerdict &verdict) {
   size_t last = checker.versions.size() - 1;
   std::vector<const Trial *> compared;
+  size_t moot = 0;
   for (const Trial &trial : checker.inputs.trials) {
     const Finding *finding = checker.findingOf(last, trial);
     if (last == 0 || (finding && finding->kind <= Finding::Differs))
       compared.push_back(&trial);
+    moot += finding && finding->kind == Finding::Moot;
   }
   verdict.inputs = compared.size();
   std::optional<Stop> reason = checker.inputs.obstacle;
   if (!reason)
     reason = checker.standings.back().obstacle;
-  if (!reason && compared.empty())
+  if (!reason && compared.size() <= moot)
     reason = {StopKind::Evidence,
-              "On every input, what the original does depends on rounding or "
+              "On most inputs, what the original does depends on rounding or "
               "on an arbitrary value"};
   if (reason)
     return reason;
