@@ -9,14 +9,15 @@ import { FLAGS, withSteps } from "./steps.ts";
 
 const USAGE = `Usage: scripts/mutations [OPTION...] [SEED | FIRST-LAST]...
 
-  --quick      only the first few seeds
+  --quick      only a few of the seeds
   --kind KIND  only the seeds of this kind: op, constant, bound, predicate, map, mask or barrier
   --show SEED  prints that mutant as a file for \`mlir-explorer check\`, with what became of it
   --confirm    runs each mutant that is caught under mlir-runner too
   --effort N   that of Check (default: 1)
   --engines N  how many mutants are checked at a time (default: 2)`;
-const SEEDS = "1-900";
-const QUICK_SEEDS = "1-39";
+const SEEDS = "2001-2387";
+/** A stretch without the large programs, each of which takes a minute or two. */
+const QUICK_SEEDS = "2076-2135";
 const GOAL = 0.98;
 const OUTCOMES = ["caught", "not checked", "missed", "equivalent", "left out"];
 

@@ -1,7 +1,6 @@
 #include "check/Pursuit.h"
 
 #include "check/Steering.h"
-#include "check/Variations.h"
 
 #include <cmath>
 
@@ -13,6 +12,37 @@ namespace {
 /// Of the steps, for comparisons of sizes behind which no new code lies.
 /// Lowered IR has many, and most cannot be swayed.
 constexpr uint64_t shareOfMinorGoals = 32;
+
+/// Adds inputs of sizes far from the typical ones, until `goesOn` says no.
+void roamSizes(Inputs &inputs, const Landmarks &landmarks, uint64_t steps,
+               size_t rounds, function_ref<bool(const Trial &)> goesOn) {
+  // Numbers that many tiles divide, and room for what is laid out in a buffer.
+  const Shape round{12, 4, 8, 24, 16, 60, 64, 128};
+  Shape pool = round;
+  for (int64_t number : landmarks.sizes)
+    pool.append({number, number + 1, 2 * number, (3 * number) - 1});
+  llvm::append_range(pool, llvm::seq<int64_t>(0, 10));
+  uint64_t limit = inputs.cost + steps;
+  for (size_t nth = 0; nth < rounds && inputs.cost < limit && !inputs.isFull();
+       ++nth) {
+    int64_t size = nth < 3 * round.size()
+                       ? round[nth / 3]
+                       : pool[inputs.random.below(pool.size())];
+    Choice choice = *inputs.typical->choice;
+    choice.sizes = inputs.choose(nth % 3 == 0 ? 8 * size * size : size, 0, size,
+                                 nth % 3 == 1 ? 0 : size);
+    if (nth >= 3 * round.size())
+      choice.sizes =
+          inputs.change(nth % 2 ? choice.sizes : inputs.typical->choice->sizes,
+                        pool, 1 + (nth % 5));
+    for (auto [argument, filling] : llvm::enumerate(choice.fillings))
+      filling = inputs.filling(argument,
+                               nth % 4 == 3 ? Fill::Any : inputs.integerFill);
+    const Trial *trial = inputs.attempt(choice, steps / 8);
+    if (trial && !goesOn(*trial))
+      return;
+  }
+}
 
 class Pursuer : Pursuit {
 public:

@@ -280,6 +280,24 @@ private:
       for (size_t nth = 0; nth < roles.size(); ++nth)
         if (size <= 1024 || roles[nth] == Sizes::Role::Other)
           setSize(nth, size);
+    fromZeroOffsets();
+  }
+
+  /// An access may be in bounds along one dimension only at an offset of 0, and
+  /// so cross the edge of another alone only there.
+  void fromZeroOffsets() {
+    if (!llvm::is_contained(roles, Sizes::Role::Other))
+      return;
+    Shape base = typical.sizes;
+    for (auto [size, role] : llvm::zip(base, roles))
+      size = role == Sizes::Role::Other ? 0 : size;
+    for (int64_t number : llvm::make_filter_range(
+             landmarks.sizes, [](int64_t size) { return size <= 64; }))
+      for (size_t nth = 0; nth < std::min(roles.size(), mostPaired); ++nth) {
+        Shape sizes = base;
+        sizes[nth] = number;
+        attemptSizes(sizes);
+      }
   }
 
   Filling anyFilling(size_t argument, size_t kind) {
@@ -339,36 +357,6 @@ private:
 
 void vary(Inputs &inputs, const Landmarks &landmarks, Tiers tiers) {
   Variations(inputs, landmarks).run(tiers);
-}
-
-void roamSizes(Inputs &inputs, const Landmarks &landmarks, uint64_t steps,
-               size_t rounds, function_ref<bool(const Trial &)> goesOn) {
-  // Numbers that many tiles divide, and room for what is laid out in a buffer.
-  const Shape round{12, 4, 8, 24, 16, 60, 64, 128};
-  Shape pool = round;
-  for (int64_t number : landmarks.sizes)
-    pool.append({number, number + 1, 2 * number, (3 * number) - 1});
-  llvm::append_range(pool, llvm::seq<int64_t>(0, 10));
-  uint64_t limit = inputs.cost + steps;
-  for (size_t nth = 0; nth < rounds && inputs.cost < limit && !inputs.isFull();
-       ++nth) {
-    int64_t size = nth < 3 * round.size()
-                       ? round[nth / 3]
-                       : pool[inputs.random.below(pool.size())];
-    Choice choice = *inputs.typical->choice;
-    choice.sizes = inputs.choose(nth % 3 == 0 ? 8 * size * size : size, 0, size,
-                                 nth % 3 == 1 ? 0 : size);
-    if (nth >= 3 * round.size())
-      choice.sizes =
-          inputs.change(nth % 2 ? choice.sizes : inputs.typical->choice->sizes,
-                        pool, 1 + (nth % 5));
-    for (auto [argument, filling] : llvm::enumerate(choice.fillings))
-      filling = inputs.filling(argument,
-                               nth % 4 == 3 ? Fill::Any : inputs.integerFill);
-    const Trial *trial = inputs.attempt(choice, steps / 8);
-    if (trial && !goesOn(*trial))
-      return;
-  }
 }
 
 } // namespace explorer::check

@@ -19,8 +19,4 @@ struct Tiers {
 /// Adds inputs that differ from the typical one in their data or their sizes.
 void vary(Inputs &inputs, const Landmarks &landmarks, Tiers tiers);
 
-/// Adds inputs of sizes far from the typical ones, until `goesOn` says no.
-void roamSizes(Inputs &inputs, const Landmarks &landmarks, uint64_t steps,
-               size_t rounds, llvm::function_ref<bool(const Trial &)> goesOn);
-
 } // namespace explorer::check

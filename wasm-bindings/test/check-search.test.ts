@@ -132,6 +132,21 @@ describe("inputs find a fault", () => {
     expect((await changed(fills, 1, 2)).difference.what).toBe("%arg0[300]");
   });
 
+  test("at the edge of one dimension, where the other begins", async () => {
+    const reads = (
+      inside,
+    ) => `func.func @f(%m: memref<23x8xi8>, %i: index, %j: index) -> vector<4x8xi8> {
+      %pad = arith.constant 0 : i8
+      %zero = arith.constant 0 : index
+      %isFirst = arith.cmpi eq, %j, %zero : index
+      %row = arith.select %isFirst, %i, %zero : index
+      %r = vector.transfer_read %m[%row, %j], %pad {in_bounds = [${inside}, false]}
+        : memref<23x8xi8>, vector<4x8xi8>
+      return %r : vector<4x8xi8>
+    }`;
+    expect((await changed(reads, false, true)).difference.fault.fault).toBe("out-of-bounds");
+  });
+
   test("on a mix of special floats", async () => {
     const spots = (result) => `func.func @f(%a: f32, %b: f32, %c: f32) -> i1 {
       %zero = arith.constant 0.0 : f32
