@@ -15,7 +15,7 @@ const USAGE = `Usage: scripts/mutations [OPTION...] [SEED | FIRST-LAST]...
   --confirm    runs each mutant that is caught under mlir-runner too
   --effort N   that of Check (default: 1)
   --engines N  how many mutants are checked at a time (default: 2)`;
-const SEEDS = "2001-2387";
+const SEEDS = "3001-3620";
 /** A stretch without the large programs, each of which takes a minute or two. */
 const QUICK_SEEDS = "2076-2135";
 const GOAL = 0.98;

@@ -191,6 +191,7 @@ void Checker::addInputs() {
 /// The cheapest input that shows a difference is also the easiest to read.
 std::vector<const Trial *> Checker::cheapestFirst() const {
   std::vector<const Trial *> trials;
+  trials.reserve(inputs.trials.size());
   for (const Trial &trial : inputs.trials)
     trials.push_back(&trial);
   auto rank = [](const Trial *trial) {

@@ -81,7 +81,7 @@ static std::vector<Element> floatPalette(Fill fill, FloatType type,
     for (double sign : {1, -1}) {
       for (double number : {0.0, 1.0, 0.5, 2.5, double{INFINITY}})
         add(sign * number);
-      for (APFloat edge :
+      for (const APFloat &edge :
            {APFloat::getLargest(format), APFloat::getSmallest(format)})
         if (sign > 0 || APFloat::semanticsHasSignedRepr(format))
           palette.push_back({(sign > 0 ? edge : -edge).bitcastToAPInt()});

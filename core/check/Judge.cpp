@@ -17,6 +17,8 @@ constexpr double shrinking = 16;
 /// is no more precise version, and how far a new constant may be from its
 /// value.
 constexpr double slack = 4;
+/// More calls than rounding could add to a loop that runs until it converges.
+constexpr size_t runawayCalls = 1000;
 
 /// A float of a series. Others have no format.
 struct Number {
@@ -228,6 +230,13 @@ private:
 
 Finding judge(Program &original, Program &later, const Trial &trial,
               const Behaviour &seen, uint64_t steps) {
+  // It was stopped, but by then it had made far too many.
+  if (size_t calls = trial.expected.calls.size();
+      seen.stop && !seen.stop->isUndefined() && !trial.expected.isOneOfMany &&
+      seen.calls.size() > (2 * calls) + runawayCalls)
+    return {Finding::Differs,
+            Mismatch{"the count of external calls", std::to_string(calls),
+                     "at least " + std::to_string(seen.calls.size())}};
   if (seen.stop && !seen.stop->isUndefined())
     return {.obstacle = seen.stop};
   if (seen.race && !trial.expected.race)

@@ -84,6 +84,7 @@ public:
   mlir::FunctionOpInterface function() const { return entry; }
   /// A copy of its own, which may be changed until it is first run.
   mlir::ModuleOp module() const { return *ir; }
+  bool isOriginal() const { return this == &first; }
   const Version &version() const { return source; }
   /// What it took to make this, in steps of the evaluator.
   uint64_t cost() const { return preparation; }

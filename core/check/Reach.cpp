@@ -78,6 +78,18 @@ std::vector<Operation *> withConsequences(ArrayRef<Operation *> ops) {
   return {changed.begin(), changed.end()};
 }
 
+/// Whether it is a barrier for threads that only the function's callers have.
+bool isLoneBarrier(Operation *op, ModuleOp module) {
+  auto makesThreads = [](Operation *other) {
+    return llvm::is_contained({"gpu.launch", "gpu.launch_func", "scf.forall"},
+                              other->getName().getStringRef())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return op->getName().getStringRef() == "gpu.barrier" &&
+         !module.walk(makesThreads).wasInterrupted();
+}
+
 Stop notReached(Operation *op, const Twine &message) {
   return {StopKind::Evidence, message.str(), evaluate::Fault::None,
           op->getName().getStringRef().str(), op->getLoc()};
@@ -216,6 +228,9 @@ std::optional<Stop> Reach::tally(protocol::Coverage &counts) {
     }
     ++counts.changedOps;
     ++counts.opsRun;
+    if (!gap && program.isOriginal() && isLoneBarrier(op, program.module()))
+      gap = notReached(op, "A barrier changed, and outside a launch only one "
+                           "thread runs");
     const Probe *probe = program.probeOf(op);
     Decision decision = decisionOf(op);
     if (!probe || decision == Decision::Compare)

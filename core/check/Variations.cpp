@@ -161,7 +161,7 @@ private:
   void specialsOneByOne() {
     SmallVector<double> numbers{0.0, -0.0};
     if (allowsSpecials)
-      numbers.append({NAN, INFINITY, -INFINITY});
+      numbers.append({NAN, HUGE_VAL, -HUGE_VAL});
     auto floats =
         llvm::filter_to_vector(llvm::seq(typical.fillings.size()),
                                [&](size_t nth) { return isFloat(nth); });
@@ -189,7 +189,7 @@ private:
     while (rounds-- > 0)
       attemptData([&](size_t nth) {
         return amongFloats(nth,
-                           {0.0, -0.0, 1.0, -2.5, INFINITY, -INFINITY, NAN});
+                           {0.0, -0.0, 1.0, -2.5, HUGE_VAL, -HUGE_VAL, NAN});
       });
   }
 

@@ -24,7 +24,7 @@ std::vector<Edge> edgesOf(Compiler &compiler, Operation *op) {
 
 void emitBranch(Compiler &compiler, Operation *op) {
   std::vector<Edge> edges = edgesOf(compiler, op);
-  Edge yes = edges.front(), no = edges.back();
+  const Edge &yes = edges.front(), &no = edges.back();
   if (edges.size() == 1) {
     compiler.emit([=](Machine &) { yes.follow(); });
     return compiler.describe([=](Trace &trace) { trace.follow(yes); });

@@ -67,7 +67,8 @@ bool HotLoop::makePlan(Machine &machine, uint64_t most, Iteration iteration) {
     state.price = llvm::SaturatingMultiply<uint64_t>(state.price, 3);
   if (!plan)
     return false;
-  if ((machine.planBytes += plan->bytes()) > mostPlanBytes) {
+  machine.planBytes += plan->bytes();
+  if (machine.planBytes > mostPlanBytes) {
     for (const auto &loop : machine.loops)
       loop->state.plans.clear();
     machine.planBytes = plan->bytes();

@@ -75,7 +75,8 @@ Linear Forms::add(Linear a, Linear b, int64_t factor) {
     for (auto [variable, own] : forms[b.form].terms) {
       std::optional<int64_t> sum = addProduct(factors[variable], own, factor);
       hasFailed |= !sum;
-      if ((factors[variable] = sum.value_or(0)) == 0)
+      factors[variable] = sum.value_or(0);
+      if (factors[variable] == 0)
         factors.erase(variable);
     }
     entry->second = intern({factors.begin(), factors.end()});

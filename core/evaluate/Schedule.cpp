@@ -223,9 +223,10 @@ void Scheduler::placeTall(Schedule &result,
       if (isComputed(operand) && --left[operand] == 0)
         spare[nodes[operand].size / 8].push_back(places[operand].offset);
   }
-  result.rows = std::min(
-      std::max<uint64_t>(frameTarget / (4 * std::max(words, 1U)) & ~3, 16),
-      result.rows);
+  result.rows =
+      std::min(std::max<uint64_t>(
+                   frameTarget / (uint64_t{4} * std::max(words, 1U)) & ~3, 16),
+               result.rows);
   auto column = static_cast<int64_t>(llvm::alignTo(4 * (result.rows + 4), 16));
   result.frameSize = words * column;
   for (uint32_t at : order) {

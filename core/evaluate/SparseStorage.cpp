@@ -192,8 +192,9 @@ struct Assembly {
     } else if (type.isWithPosLT()) {
       int64_t pair = isLooseCompressedLT(type) ? times(parent, 2) : parent;
       if (!read(arrays[array], pair, first) ||
-          !read(arrays[array++], pair + 1, end))
+          !read(arrays[array], pair + 1, end))
         return false;
+      ++array;
     }
     auto column = static_cast<int64_t>(level - encoding.getAoSCOOStart());
     for (int64_t position = first; position < end; ++position) {

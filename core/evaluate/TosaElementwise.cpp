@@ -162,7 +162,7 @@ Term identityOf(Recipe &recipe, Operation *op, Combiner how, Type type) {
     return limitOf(recipe, type, how == Combiner::Minimum);
   if (ignoresNaN(op))
     return recipe.number(type, NAN);
-  return recipe.number(type, how == Combiner::Minimum ? INFINITY : -INFINITY);
+  return recipe.number(type, how == Combiner::Minimum ? HUGE_VAL : -HUGE_VAL);
 }
 
 Term centre(Recipe &recipe, Term value, Term zeroPoint, Type type) {

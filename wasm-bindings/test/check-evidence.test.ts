@@ -73,6 +73,23 @@ describe("same needs evidence", () => {
     });
   });
 
+  test("a barrier that is deleted outside any launch is not checked", async () => {
+    const waits = identity("i32").replace("return", "gpu.barrier\nreturn");
+    expect((await checked([waits, identity("i32")])).reason.op).toBe("gpu.barrier");
+    expect((await checked([identity("i32"), waits])).verdict).toBe("same");
+  });
+
+  test("a loop that runs away with its calls differs", async () => {
+    const calls = (count) => `func.func private @g() func.func @f() {
+      affine.for %i = 0 to ${count} { func.call @g() : () -> () }
+      return
+    }`;
+    expect((await checked([calls(3), calls(1e9)])).difference).toMatchObject({
+      what: "the count of external calls",
+      expected: "3",
+    });
+  });
+
   const opaque = unary("i32", '%r = "my.twice"(%x) : (i32) -> i32');
   const twice = (op) => unary("i32", `%r = ${op} %x, %x : i32`);
 
