@@ -20,7 +20,7 @@ function patternOf(expected: string): RegExp {
 }
 
 /** The first CHECK line that the output lacks, taking them in order. */
-export function firstUnmet(text: string, output: string): string | undefined {
+function firstUnmet(text: string, output: string): string | undefined {
   let from = 0;
   for (const [, count = "1", expected = ""] of text.matchAll(DIRECTIVE))
     for (let left = Number(count); left > 0; left--) {

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { createNodeEngine } from "#client/node.ts";
 import { compare } from "./compare.ts";
 import { complexProgram } from "./complex.ts";
+import { edgeProgram } from "./edges.ts";
 import { gpuTests, judgeGpuTest } from "./gpu-tests.ts";
 import { hotProgram, scheduledProgram } from "./hot.ts";
 import { kernelProgram } from "./kernels.ts";
@@ -14,6 +15,7 @@ import { CHANGED_BY_PASSES, upstreamPrograms } from "./upstream.ts";
 /** The kinds of random program, and how many of each are run by default. */
 const KINDS: Record<string, [(seed: number) => Program, number]> = {
   core: [randomProgram, 300],
+  edges: [edgeProgram, 40],
   hot: [hotProgram, 100],
   scheduled: [scheduledProgram, 40],
   tosa: [tosaProgram, 100],

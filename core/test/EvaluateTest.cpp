@@ -183,9 +183,8 @@ TEST(Evaluate, TracksUndefinedValuesByElement) {
 }
 
 TEST(Evaluate, RefusesOnlyWhatItReaches) {
-  const std::string unknown =
-      "%z = complex.constant [1.0, 2.0] : complex<f64>\n";
-  EXPECT_EQ(run(unknown), "unsupported at complex.constant");
+  const std::string unknown = "%z = spirv.Constant 1 : i32\n";
+  EXPECT_EQ(run(unknown), "unsupported at spirv.Constant");
   EXPECT_EQ(run("scf.for %i = %c4 to %c0 step %c1 {" + unknown + "}"), "");
   EXPECT_EQ(run("%x = builtin.unrealized_conversion_cast %one : i32 to f32"),
             "unsupported at builtin.unrealized_conversion_cast");
