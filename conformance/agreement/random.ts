@@ -33,7 +33,9 @@ export const BUFFERIZATION = [
 ];
 
 export function programOf(seed: number, writer: Writer, stages: string[][]): Program {
-  const text = [...PRINTERS, "func.func @main() {", ...writer.lines, "return", "}", ""].join("\n");
+  // Their signatures have tensors, which only a bufferization of functions lowers.
+  const printers = writer.lines.some((line) => line.includes("@printMemref")) ? PRINTERS : [];
+  const text = [...printers, "func.func @main() {", ...writer.lines, "return", "}", ""].join("\n");
   return {
     name: `seed ${seed}`,
     text,
