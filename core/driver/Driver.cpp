@@ -4,6 +4,7 @@
 #include "driver/Schedule.h"
 #include "upstream/Hooks.h"
 
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
@@ -116,6 +117,34 @@ static uint64_t chunkIn(const llvm::SourceMgr &manager, const Text &payload,
   return llvm::upper_bound(starts, line) - starts.begin() - 1;
 }
 
+namespace {
+/// Keeps the printer from verifying an output that has just been verified.
+class VerifiedOutput : public StepObserver {
+public:
+  explicit VerifiedOutput(const record::Recorder &recorder)
+      : recorder(recorder), option(static_cast<llvm::cl::opt<bool> &>(
+                                *llvm::cl::getRegisteredOptions().lookup(
+                                    "mlir-print-assume-verified"))),
+        given(option) {}
+  ~VerifiedOutput() override { forget(); }
+  VerifiedOutput(const VerifiedOutput &) = delete;
+  VerifiedOutput &operator=(const VerifiedOutput &) = delete;
+
+  void began(const Step &) override {}
+  void ended(const Step &) override {}
+  void closed(LogicalResult) override {
+    option = given || recorder.isAllVerified;
+  }
+  /// Call it before other IR is read.
+  void forget() { option = given; }
+
+private:
+  const record::Recorder &recorder;
+  llvm::cl::opt<bool> &option;
+  bool given;
+};
+} // namespace
+
 LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
   std::vector<std::string> arguments;
   std::optional<MlirOptMainConfig> applied =
@@ -136,6 +165,8 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
       return success(!config.shouldVerifyDiagnostics());
     });
   };
+  VerifiedOutput verified(recorder);
+  tracer.add(verified);
   std::vector<uint64_t> chunkLines = findChunks(document.payload);
   upstream::hooks().parse = [&](const llvm::SourceMgr &manager, Block *block,
                                 MLIRContext *context, auto proceed) {
@@ -145,8 +176,10 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
     if (!text)
       return proceed(nullptr);
     bool isPayload = text == &sources.payload();
-    if (isPayload)
+    if (isPayload) {
       sources.forget();
+      verified.forget();
+    }
     if (isPayload && !chunkLines.empty() &&
         config.inputSplitMarker() == kDefaultSplitMarker)
       chunk = chunkIn(manager, *text, chunkLines);
@@ -155,7 +188,12 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
     return sources.parse(*text, buffer->getBuffer(), block, proceed);
   };
   tracer.beforePipeline = [&](PassManager &manager, Operation *payload) {
-    return addSchedule(*this, manager, payload, listener);
+    size_t given = manager.size();
+    if (failed(addSchedule(*this, manager, payload, listener)))
+      return failure();
+    if (onPipeline)
+      onPipeline(manager, payload, manager.size() > given);
+    return success();
   };
   LogicalResult result = MlirOptMain(
       output, llvm::MemoryBuffer::getMemBuffer(document.payload, payloadFile),

@@ -29,6 +29,11 @@ public:
   /// Writes the final IR to `output`.
   mlir::LogicalResult run(llvm::raw_ostream &output, Listener &listener);
 
+  /// Sees each outermost pipeline, with the schedule, just before it runs.
+  std::function<void(mlir::PassManager &, mlir::Operation *root,
+                     bool addedInterpreter)>
+      onPipeline;
+
   const Document &document;
   Sources sources;
   Tracer tracer;

@@ -4,6 +4,7 @@
 #include "driver/Driver.h"
 #include "hints/Hints.h"
 #include "protocol/run.h"
+#include "resume/Resumption.h"
 #include "support/Command.h"
 #include "support/Limits.h"
 #include "trace/HeldFailures.h"
@@ -45,13 +46,32 @@ namespace {
 class Reporter : public StepObserver, public Driver::Listener {
 public:
   Reporter(Driver &driver, Events events)
-      : driver(driver), recorder(driver.recorder), events(events) {}
+      : driver(driver), recorder(driver.recorder), events(events),
+        resumption(driver.document, driver.tracer, recorder) {}
+
+  /// Follows the driver's run, which may take up an earlier one.
+  void follow(resume::Resumption::Earlier earlier) {
+    driver.tracer.add(*this);
+    driver.tracer.add(resumption);
+    resumption.onCheckpoint = [this](StringRef checkpoint) {
+      events.send(protocol::RunEventCheckpoint{}, checkpoint);
+    };
+    driver.onPipeline = [this, earlier](PassManager &manager, Operation *root,
+                                        bool addedInterpreter) {
+      if (std::optional<size_t> checkpoint =
+              resumption.prepare(manager, root, addedInterpreter, earlier))
+        send(protocol::RunEventResumed{*checkpoint});
+    };
+  }
 
   void send(const protocol::RunEvent &event) {
     recorder.tape.take([&](StringRef bytes) { events.send(event, bytes); });
   }
 
   void report(const Message &message, std::optional<int> step) {
+    // A fix holds flags or places that the next run may not have.
+    if (!message.fixes.empty())
+      resumption.close();
     send(protocol::RunEventDiagnostic{step, message});
   }
 
@@ -199,6 +219,7 @@ private:
   Driver &driver;
   record::Recorder &recorder;
   Events events;
+  resume::Resumption resumption;
   HeldFailures failures;
   HandleEnds handles;
   /// The failures that began in each step, with what could be added only then.
@@ -220,7 +241,17 @@ static const Handler<protocol::RunRequest> run([](auto request, auto events) {
   if (std::optional<Message> refusal = checkLimits(document))
     return reporter.refuse(*refusal, std::nullopt);
 
-  driver.tracer.add(reporter);
+  std::unique_ptr<llvm::MemoryBuffer> record;
+  std::unique_ptr<llvm::MemoryBuffer> checkpoints;
+  resume::Resumption::Earlier earlier;
+  if (request.mayResume) {
+    record = events.readFile(record::fileName);
+    checkpoints = events.readFile(".checkpoints");
+    if (!record || !checkpoints)
+      return;
+    earlier = {record->getBuffer(), checkpoints->getBuffer()};
+  }
+  reporter.follow(earlier);
   std::string output;
   llvm::raw_string_ostream stream(output);
   stream.SetBuffered();

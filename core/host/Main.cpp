@@ -62,6 +62,9 @@ int main(int argc, char **argv) {
                     plugin.path + ": ");
     names.push_back(json::fixUTF8(check(load(plugin))));
   }
+  // A plugin's pass may keep state of its own, and may be rebuilt.
+  if (!settings.plugins.empty())
+    limits::checkpointBytes = 0;
   initialize();
   disarmPluginFlags();
 

@@ -21,6 +21,10 @@ public:
   /// Of an op that this has built.
   Serial serialOf(mlir::Operation *op) const { return serials.lookup(op); }
 
+  using Made = llvm::PointerUnion<mlir::Operation *, mlir::Block *>;
+  /// The ops and blocks of the latest build.
+  const llvm::DenseMap<Serial, Made> &latest() const { return made; }
+
   ElementReader elements;
   /// Is told of each unit that is built.
   std::function<void(Serial, mlir::Operation *)> onUnit;
@@ -38,8 +42,7 @@ private:
   mlir::Block nowhere;
 
   // Of the build that is under way. Uses may come before their definitions.
-  llvm::DenseMap<Serial, llvm::PointerUnion<mlir::Operation *, mlir::Block *>>
-      made;
+  llvm::DenseMap<Serial, Made> made;
   std::vector<std::pair<mlir::Operation *, In>> unconnected;
 };
 

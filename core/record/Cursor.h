@@ -39,7 +39,16 @@ public:
   }
 
   llvm::StringRef name(unsigned number) const { return names[number]; }
-  In element(unsigned number) const { return elements[number]; }
+  llvm::ArrayRef<llvm::StringRef> allNames() const {
+    return llvm::ArrayRef(names).drop_front();
+  }
+  In element(unsigned number) const {
+    return elements[number].drop_back(sizeof(uint64_t));
+  }
+  uint64_t hashOfElement(unsigned number) const {
+    return In(elements[number].take_back(sizeof(uint64_t))).word();
+  }
+  unsigned elementCount() const { return elements.size() - 1; }
   /// The latest entry of an op.
   OpEntry op(Serial serial) const { return OpEntry::read(entryOf(serial)); }
   llvm::StringRef entryOf(Serial serial) const { return ops[serial]; }

@@ -25,6 +25,9 @@ public:
   /// that the run had. The verifier asks only those that are loaded.
   void loadDialectOf(llvm::StringRef name);
 
+  /// Those that have been made, by their numbers. The others are null.
+  llvm::ArrayRef<const void *> all() const { return made; }
+
   std::optional<std::string> failure;
 
 private:

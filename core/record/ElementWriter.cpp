@@ -103,8 +103,19 @@ ElementWriter::ElementWriter(MLIRContext *context, Tape &tape)
     : tape(tape), printing(context, losslessFlags()) {}
 
 ElementWriter::Element ElementWriter::add(const void *key, Encoder &encoder) {
+  encoder.out.word(encoder.hash);
   tape.add(Entry::Element, encoder.out.str());
   return known[key] = {++count, encoder.hash};
+}
+
+void ElementWriter::adopt(const Cursor &cursor, ArrayRef<const void *> made,
+                          unsigned distinctsSeen) {
+  count = cursor.elementCount();
+  distincts = distinctsSeen;
+  for (auto [number, element] : llvm::enumerate(made))
+    if (element)
+      known[element] = {static_cast<unsigned>(number),
+                        cursor.hashOfElement(number)};
 }
 
 template <typename T>

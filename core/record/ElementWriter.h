@@ -1,5 +1,6 @@
 #pragma once
 
+#include "record/Cursor.h"
 #include "record/Tape.h"
 
 #include "mlir/IR/AsmState.h"
@@ -42,6 +43,14 @@ public:
   Attributes attributesOf(mlir::Operation *op);
   Element propertiesOf(mlir::Operation *op);
 
+  /// Goes on from another run's record. `made` has, by their numbers, those of
+  /// its elements that exist in this context.
+  void adopt(const Cursor &cursor, llvm::ArrayRef<const void *> made,
+             unsigned distinctsSeen);
+
+  /// How many distinct attributes it has met.
+  unsigned distincts = 0;
+
 private:
   class Encoder;
 
@@ -53,7 +62,6 @@ private:
   Tape &tape;
   mlir::AsmState printing;
   unsigned count = 0;
-  unsigned distincts = 0;
   llvm::DenseMap<const void *, Element> known;
   llvm::DenseMap<mlir::DictionaryAttr, Attributes> dictionaries;
   llvm::DenseMap<std::pair<mlir::OperationName, uint64_t>, Element> properties;

@@ -82,15 +82,16 @@ Version Version::read(In in) {
 }
 
 void Moment::write(Out &out) const {
-  writeAll(out, kind, step, anchor, isVerified, isAlternatives, hasFailed,
-           premise);
+  writeAll(out, kind, step, anchor, isVerified, isAllVerified, isAlternatives,
+           hasFailed, premise);
   out.text(handles);
 }
 
 Moment Moment::read(In in) {
   Moment moment;
   readAll(in, moment.kind, moment.step, moment.anchor, moment.isVerified,
-          moment.isAlternatives, moment.hasFailed, moment.premise);
+          moment.isAllVerified, moment.isAlternatives, moment.hasFailed,
+          moment.premise);
   moment.handles = in.text();
   return moment;
 }

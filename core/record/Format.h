@@ -12,6 +12,9 @@
 /// format has no version. docs/architecture.md explains the design.
 namespace explorer::record {
 
+/// The job's file that has the record of the run in question.
+constexpr llvm::StringLiteral fileName = ".record";
+
 enum class Entry : uint8_t {
   /// A string. These are numbered from 1 through the whole record.
   Name,
@@ -19,7 +22,8 @@ enum class Entry : uint8_t {
   Chunk,
   /// The names of the dialects that the run has loaded.
   Dialects,
-  /// An attribute, a type or a resource. These are numbered from 1.
+  /// An attribute, a type or a resource, and then its hash. These are numbered
+  /// from 1.
   Element,
   /// A location, and where in the document its op was written.
   Span,
@@ -127,6 +131,8 @@ struct Moment {
   Serial anchor = 0;
   /// mlir-opt's verifier has just passed `anchor`.
   bool isVerified = false;
+  /// It has passed all of this version, now or at an earlier moment.
+  bool isAllVerified = false;
   bool isAlternatives = false;
   /// At the output: the pipeline has failed, so mlir-opt prints none.
   bool hasFailed = false;

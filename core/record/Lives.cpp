@@ -3,6 +3,7 @@
 
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
@@ -63,6 +64,13 @@ Serial Lives::serialOf(Block *block) {
   if (!serial)
     serial = ++serials;
   return serial;
+}
+
+void Lives::adopt(Operation *op, const Origin &origin, StringRef entry) {
+  Life &life = of(op);
+  life.origin = origin;
+  life.isOriginWritten = true;
+  life.written = llvm::xxh3_64bits(entry);
 }
 
 void Lives::touch(const Ref<Unit> &unit) {

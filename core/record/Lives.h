@@ -66,9 +66,15 @@ public:
   Serial serialOf(Life &life);
   Serial serialOf(mlir::Block *block);
 
+  /// Gives them the identity that they have in another run's record.
+  void adopt(mlir::Operation *op, const Origin &origin, llvm::StringRef entry);
+  void adopt(mlir::Block *block, Serial serial) { blocks[block] = serial; }
+
   /// The ops that have been made since the last call, and still exist.
   std::vector<mlir::Operation *> takeNewOps();
 
+  /// How many have been given out.
+  Serial serials = 0;
   StandIns standIns;
   /// The units that have lost an op, or whose stand-in has come or gone.
   std::vector<Ref<Unit>> touched;
@@ -108,7 +114,6 @@ private:
   ElementWriter &elements;
   Tape &tape;
   Quarantine quarantine;
-  Serial serials = 0;
   /// By the address that `free` is given.
   llvm::DenseMap<void *, Living> living;
   /// `living` frees memory as it grows, and cannot be searched then.

@@ -56,7 +56,7 @@ void Recorder::noteDialects() {
   tape.add(Entry::Dialects, names.str());
 }
 
-void Recorder::mark(const Moment &moment, bool isOutermost) {
+void Recorder::mark(Moment moment, bool isOutermost) {
   bool isInput = moment.kind == Moment::Kind::Input;
   // The run is about to be refused, and writing might use up its memory first.
   bool isTooLarge = watch->opCount() > limits::ops;
@@ -77,6 +77,9 @@ void Recorder::mark(const Moment &moment, bool isOutermost) {
                isRollback};
     tape.put(Entry::Version, version);
   }
+  isAllVerified = (isAllVerified && !isNew) ||
+                  (moment.isVerified && moment.anchor == version.root);
+  moment.isAllVerified = isAllVerified;
   tape.put(Entry::Moment, moment);
   tape.takesIR = tape.size() < capacity;
 
@@ -86,13 +89,17 @@ void Recorder::mark(const Moment &moment, bool isOutermost) {
     running.back().changedItself |= counts(before, now);
 }
 
-void Recorder::opened(Operation *root) {
-  tape.add(Entry::Chunk, {});
-  watch.emplace(root, tracer, tape);
+void Recorder::begin() {
   showsLocations = OpPrintingFlags().shouldPrintDebugInfo();
   dialects = 0;
-  watch->lookEverywhere();
+  isAllVerified = false;
+  hasScheduleSpans = false;
+}
+
+void Recorder::writeSpans(bool ofSchedule) {
   sources.forEachSpan([&](Location location, StringRef file, const Span &span) {
+    if ((file == scheduleFile) != ofSchedule)
+      return;
     Out out;
     out.number(watch->elements.of(location).number);
     out.number(tape.numberOf(file));
@@ -100,6 +107,14 @@ void Recorder::opened(Operation *root) {
     out.number(span.length);
     tape.add(Entry::Span, out.str());
   });
+}
+
+void Recorder::opened(Operation *root) {
+  tape.add(Entry::Chunk, {});
+  watch.emplace(root, tracer, tape);
+  begin();
+  watch->lookEverywhere();
+  writeSpans(/*ofSchedule=*/false);
   mark({.kind = Moment::Kind::Input,
         .anchor = watch->serialOf(root),
         .isVerified = verifiesInput},
@@ -119,6 +134,9 @@ static Premise premiseOf(const Step &step) {
 
 void Recorder::began(const Step &step) {
   credit += creditPerStep;
+  // Not before, so that the record up to here also serves another schedule.
+  if (step.transform && !std::exchange(hasScheduleSpans, true))
+    writeSpans(/*ofSchedule=*/true);
   bool parentWorks = step.parent && !onlyRunsSteps(*step.parent);
   look(parentWorks ? Look::EverywhereIfCheap : Look::Scope);
   Watch::Scope scope = watch->unitsOf(scopeOf(step));

@@ -16,6 +16,15 @@ public:
   void ended(const Step &step) override;
   void closed(mlir::LogicalResult result) override;
 
+  /// Between two outermost passes, writes what `goOn` needs besides the record.
+  /// It fails if the record does not have the IR just as it is.
+  mlir::LogicalResult writeBookmark(Out &out);
+  /// In place of `opened`: makes `root` the IR that another run of the same
+  /// input had at a bookmark, and adds to that run's record from there on. A
+  /// failure changes nothing.
+  mlir::LogicalResult goOn(mlir::Operation *root, llvm::StringRef record,
+                           llvm::StringRef bookmark);
+
   /// What became of the IR between the latest moment and the one before.
   struct Passage {
     bool changesPayload = false;
@@ -34,6 +43,8 @@ public:
   };
 
   Version version;
+  /// mlir-opt's verifier has passed all of `version`.
+  bool isAllVerified = false;
   Passage passage;
   Effect effect;
   /// The top op, and the clones that are shown in their originals' places.
@@ -60,8 +71,10 @@ private:
     bool changedItself = false;
   };
 
+  void begin();
+  void writeSpans(bool ofSchedule);
   void look(Look how, const Watch::Scope &scope = {});
-  void mark(const Moment &moment, bool isOutermost);
+  void mark(Moment moment, bool isOutermost);
   bool counts(const Fingerprint &before, const Fingerprint &after) const;
   void noteDialects();
 
@@ -72,6 +85,7 @@ private:
   std::vector<Running> running;
   size_t dialects = 0;
   bool showsLocations = false;
+  bool hasScheduleSpans = false;
 
   /// How many more ops may be looked at beyond the steps' scopes.
   size_t credit;

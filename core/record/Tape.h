@@ -36,6 +36,15 @@ public:
     return entry->second;
   }
 
+  /// What is added from now on follows a record of that size, whose names these
+  /// are.
+  void goOnFrom(llvm::ArrayRef<llvm::StringRef> known, size_t size) {
+    for (llvm::StringRef name : known)
+      names.try_emplace(name, names.size() + 1);
+    added = size;
+  }
+
+  bool isAllTaken() const { return pending.str().empty(); }
   /// All that has been added, taken or not.
   size_t size() const { return added; }
 

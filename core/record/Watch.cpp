@@ -128,6 +128,18 @@ void Watch::lookEverywhere() {
   changed.push_back(top);
 }
 
+void Watch::adopt() {
+  lookEverywhere();
+  for (Ref<Unit> &unit : std::exchange(changed, {}))
+    unit->op->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (op == unit->op)
+        return WalkResult::advance();
+      Life &life = lives.of(op);
+      life.owner = unit;
+      return life.unit ? WalkResult::skip() : WalkResult::advance();
+    });
+}
+
 bool Watch::write(bool keeps) {
   OpWriter::Manner manner{keeps, isOneUnit ? &fingerprinter : nullptr};
   bool differs = false;

@@ -25,6 +25,10 @@ public:
   /// that for later. Returns whether there is a new version.
   bool write(bool keeps);
 
+  /// Looks everywhere, at IR that the record has just as it is.
+  void adopt();
+
+  bool hasUnits() const { return !isOneUnit; }
   const Fingerprint &fingerprint() const { return top->fingerprint; }
   size_t opCount() const { return top->ops; }
   bool isDangling() const { return dangling; }

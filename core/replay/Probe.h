@@ -11,9 +11,6 @@ using protocol::Point;
 using protocol::Side;
 using protocol::Subject;
 
-/// The job's file that has the record of the run in question.
-constexpr llvm::StringLiteral recordFile = ".record";
-
 inline bool isAt(const record::Moment &moment, Point point) {
   using Kind = record::Moment::Kind;
   return moment.step == point.step &&
@@ -65,7 +62,8 @@ void replay(
 /// The handler of a command that a probe of this class answers.
 template <typename P, typename R>
 void replayWith(R request, Reply<typename R::Answer> reply) {
-  if (std::unique_ptr<llvm::MemoryBuffer> record = reply.readFile(recordFile))
+  if (std::unique_ptr<llvm::MemoryBuffer> record =
+          reply.readFile(record::fileName))
     replay(request.subject, record->getBuffer(), reply,
            [&](const Probe::Setting &setting) {
              return std::make_unique<P>(setting, request, reply);

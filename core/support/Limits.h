@@ -14,5 +14,7 @@ inline size_t steps = 200'000;
 inline size_t ops = 1'000'000;
 /// Past this one, the run goes on, and its later IR takes a replay to see.
 inline size_t recordBytes = size_t{256} << 20;
+/// Past this one, a run leaves no more checkpoints to resume from.
+inline size_t checkpointBytes = size_t{64} << 20;
 
 } // namespace explorer::limits

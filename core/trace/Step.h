@@ -40,6 +40,9 @@ struct Step {
   llvm::StringRef name() const;
 };
 
+/// Whether the pass only runs nested pipelines.
+bool isAdaptor(const mlir::Pass &pass);
+
 /// Follows a run. An observer must leave the IR, the schedule and the
 /// interpreter as they are.
 class StepObserver {
@@ -47,6 +50,9 @@ public:
   virtual ~StepObserver() = default;
   /// An outermost pass manager is about to run on this IR.
   virtual void opened(mlir::Operation * /*root*/) {}
+  /// It is about to run one of its own passes, which may only run a nested
+  /// pipeline and then is no step. With null, it has run them all.
+  virtual void between(mlir::Pass * /*next*/) {}
   virtual void began(const Step &step) = 0;
   virtual void ended(const Step &step) = 0;
   /// It has run. The IR and its context are about to go.

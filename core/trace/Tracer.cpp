@@ -19,6 +19,11 @@ StringRef Step::name() const {
   return pass->getArgument().empty() ? pass->getName() : pass->getArgument();
 }
 
+bool isAdaptor(const Pass &pass) {
+  // Its class is private to upstream.
+  return pass.getName().ends_with("OpToOpPassAdaptor");
+}
+
 /// Unlike an Action, this hears of a pass's result, its verifier included.
 class Tracer::Instrumentation : public PassInstrumentation {
 public:
@@ -27,24 +32,21 @@ public:
   ~Instrumentation() override { tracer.instrumented.erase(&manager); }
 
   void runBeforePass(Pass *pass, Operation *op) override {
-    if (!isAdaptor(pass))
+    if (tracer.open.empty() && !op->getParentOp())
+      tracer.notify([&](StepObserver &observer) { observer.between(pass); });
+    if (!isAdaptor(*pass))
       tracer.beginPass(pass, op);
   }
   void runAfterPass(Pass *pass, Operation *) override {
-    if (!isAdaptor(pass))
+    if (!isAdaptor(*pass))
       tracer.end(Status::Ok);
   }
   void runAfterPassFailed(Pass *pass, Operation *) override {
-    if (!isAdaptor(pass))
+    if (!isAdaptor(*pass))
       tracer.end(Status::Definite);
   }
 
 private:
-  /// An adaptor only runs nested pipelines. Its class is private to upstream.
-  static bool isAdaptor(Pass *pass) {
-    return pass->getName().ends_with("OpToOpPassAdaptor");
-  }
-
   Tracer &tracer;
   PassManager &manager;
 };
@@ -62,8 +64,11 @@ Tracer::Tracer() {
           std::make_unique<Instrumentation>(*this, manager));
     if (!open.empty())
       return proceed();
-    notify([&](StepObserver &observer) { observer.opened(op); });
+    if (!std::exchange(isTakenUp, false))
+      notify([&](StepObserver &observer) { observer.opened(op); });
     LogicalResult result = proceed();
+    if (succeeded(result))
+      notify([&](StepObserver &observer) { observer.between(nullptr); });
     notify([&](StepObserver &observer) { observer.closed(result); });
     return result;
   };

@@ -34,6 +34,14 @@ public:
   /// The innermost running step, or null.
   const Step *current() const { return innermost; }
 
+  int stepCount() const { return count; }
+  /// The pipeline that is about to run is the rest of one that was opened in
+  /// another run, and took so many steps there.
+  void goOnAfter(int steps) {
+    count = steps;
+    isTakenUp = true;
+  }
+
 private:
   using Clock = std::chrono::steady_clock;
   class Instrumentation;
@@ -65,6 +73,7 @@ private:
   const Step *innermost = nullptr;
   llvm::DenseSet<mlir::PassManager *> instrumented;
   int count = 0;
+  bool isTakenUp = false;
   Clock::duration observing{};
 };
 

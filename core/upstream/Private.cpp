@@ -61,6 +61,19 @@ void prependPass(OpPassManager &manager, std::unique_ptr<Pass> pass) {
   std::rotate(manager.begin().wrapped(), end - 1, end);
 }
 
+Pass &passAt(OpPassManager &manager, size_t index) {
+  return *manager.begin().wrapped()[index];
+}
+
+void dropPasses(OpPassManager &manager, size_t count) {
+  std::vector<std::unique_ptr<Pass>> rest(
+      std::make_move_iterator(manager.begin().wrapped() + count),
+      std::make_move_iterator(manager.end().wrapped()));
+  manager.clear();
+  for (std::unique_ptr<Pass> &pass : rest)
+    manager.addPass(std::move(pass));
+}
+
 void forEachOptionOf(
     const PassRegistryEntry &entry,
     function_ref<void(llvm::cl::Option &, function_ref<void(raw_ostream &)>)>

@@ -45,6 +45,10 @@ bool claimsNoChange(mlir::Pass &pass);
 void prependPass(mlir::OpPassManager &manager,
                  std::unique_ptr<mlir::Pass> pass);
 
+mlir::Pass &passAt(mlir::OpPassManager &manager, size_t index);
+/// Removes the first so many.
+void dropPasses(mlir::OpPassManager &manager, size_t count);
+
 /// Visits the options of a new instance of a pass or pipeline, each with a way
 /// to print its "name=default". Upstream aborts on printing some.
 void forEachOptionOf(

@@ -16,6 +16,8 @@ struct Reader::Built {
   ScopedDiagnosticHandler silence;
   record::Builder builder;
   std::optional<Sources> sources;
+  /// How many of the record's spans `sources` has.
+  size_t spans = 0;
 };
 
 Reader::Reader(const Subject &subject,
@@ -71,10 +73,10 @@ record::Builder &Reader::builder() { return built().builder; }
 
 const Sources &Reader::sources() {
   std::optional<Sources> &sources = built().sources;
-  if (sources)
-    return *sources;
-  sources.emplace(document);
-  for (record::In in : cursor.spans()) {
+  if (!sources)
+    sources.emplace(document);
+  for (record::In in : cursor.spans().drop_front(
+           std::exchange(built().spans, cursor.spans().size()))) {
     Attribute location = builder().elements.attribute(in.number());
     const Text *text = sources->find(cursor.name(in.number()));
     if (location && text)
@@ -105,8 +107,9 @@ OwningOpRef<Operation *> Reader::build(ReplyBase reply) {
 
 OpPrintingFlags Reader::flagsFor(Operation *op) const {
   // The verifier would follow the dangling use.
-  return explorer::flagsFor(
+  OpPrintingFlags flags = explorer::flagsFor(
       op, {printing.generic || cursor.version.isDangling, printing.locations});
+  return cursor.moment.isAllVerified ? flags.assumeVerified() : flags;
 }
 
 using Use = function_ref<void(std::unique_ptr<Reader>)>;
@@ -162,7 +165,7 @@ static bool hasAll(StringRef record, Needs needs) {
 }
 
 void readRecord(const Subject &subject, ReplyBase reply, Use use, Needs needs) {
-  std::unique_ptr<llvm::MemoryBuffer> record = reply.readFile(recordFile);
+  std::unique_ptr<llvm::MemoryBuffer> record = reply.readFile(record::fileName);
   if (!record)
     return;
   if (!hasAll(record->getBuffer(), needs))

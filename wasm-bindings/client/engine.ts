@@ -40,9 +40,16 @@ export class Engine {
     return lane;
   }
 
-  /** Runs take turns: dispose of one that is no longer wanted. */
-  run(document: Document, timeoutSeconds: number = this.lane("run").timeoutSeconds): Run {
-    return new Run(document, (name) => this.lane(name), timeoutSeconds);
+  /**
+   * Runs take turns: dispose of one that is no longer wanted. Given an `earlier` run, even one that
+   * was disposed of, it takes over the passes that the edit since then cannot affect.
+   */
+  run(
+    document: Document,
+    timeoutSeconds: number = this.lane("run").timeoutSeconds,
+    earlier?: Run,
+  ): Run {
+    return new Run(document, (name) => this.lane(name), timeoutSeconds, earlier);
   }
 
   /** Whether it is a log, of at least so many dumps. Most documents are told without a worker. */

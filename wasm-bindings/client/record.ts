@@ -30,6 +30,10 @@ export class RunRecord {
     this.#size = size;
   }
 
+  part(start: number, end: number): Uint8Array {
+    return this.#bytes.subarray(start, end);
+  }
+
   /** Says that the record has come to this point. */
   reach(point: Point): void {
     this.#sizes[indexOf(point)] = this.#size;

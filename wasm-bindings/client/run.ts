@@ -1,6 +1,8 @@
 import { documentJob } from "./ask.ts";
 import type { Document } from "./document.ts";
+import { haveSameInput, Journal } from "./journal.ts";
 import type { Lanes } from "./lane.ts";
+import type { JobEvent } from "./messages.ts";
 import type { Printing } from "./protocol.ts";
 import { Replays } from "./replays.ts";
 import { Trace } from "./trace.ts";
@@ -17,23 +19,31 @@ export class Run extends Trace {
   readonly viewTimeoutSeconds: number;
   readonly replays: Replays;
   readonly finished: Promise<void>;
+  /** How many of its first steps it has taken over from an earlier run. */
+  resumedSteps = 0;
 
+  readonly #journal = new Journal(this.record);
   readonly #replaysOf: (printing: Printing) => Replays;
   readonly #reprints = new Map<string, Replays>();
   #watchdog: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(document: Document, lanes: Lanes, timeoutSeconds: number) {
+  constructor(document: Document, lanes: Lanes, timeoutSeconds: number, earlier?: Run) {
     super();
     this.document = document;
     this.viewTimeoutSeconds = Math.max(timeoutSeconds, lanes("run").timeoutSeconds);
     this.#replaysOf = (printing) =>
       new Replays({ document, printing }, this, lanes, this.viewTimeoutSeconds, this.disposed);
     this.replays = this.replaysAs(PLAIN);
+    const from = earlier?.canResume(document) ? earlier.#journal : undefined;
+    const job = documentJob<"run">({ command: "run", document, mayResume: !!from });
     this.finished = lanes("run")
       .submit(
-        documentJob({ command: "run", document }),
+        { ...job, files: [...job.files, ...(from?.files() ?? [])] },
         (event) => {
-          this.follow(event);
+          if (event.type === "item" && event.item.type === "resumed") {
+            for (const said of from?.replay(event.item.checkpoint) ?? []) this.#hear(said);
+            this.resumedSteps = this.steps.length;
+          } else this.#hear(event);
           if (this.#watchdog !== undefined) clearTimeout(this.#watchdog);
           if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
           this.notify();
@@ -47,12 +57,22 @@ export class Run extends Trace {
       });
   }
 
+  /** Whether a run of that document might take over some of this one's steps. */
+  canResume(document: Document): boolean {
+    return this.#journal.hasCheckpoints && haveSameInput(this.document, document);
+  }
+
   /** As `replays`, but every text, and every line that an answer names, is printed that way. */
   replaysAs({ generic, locations }: Printing): Replays {
     const key = `${generic} ${locations}`;
     const replays = this.#reprints.get(key) ?? this.#replaysOf({ generic, locations });
     this.#reprints.set(key, replays);
     return replays;
+  }
+
+  #hear(event: JobEvent<"run">): void {
+    this.follow(event);
+    this.#journal.note(event);
   }
 
   #giveUp(): void {

@@ -70,7 +70,7 @@ export abstract class Trace extends Timeline<Step> {
   protected follow(event: JobEvent<"run">): void {
     if (event.type === "write")
       this.#print(this.#decoders[event.stream].decode(event.bytes, { stream: true }));
-    if (event.type !== "item") return;
+    if (event.type !== "item" || event.item.type === "checkpoint") return;
     if (event.bytes) this.record.append(event.bytes);
     this.#take(event.item);
   }

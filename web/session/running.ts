@@ -41,6 +41,8 @@ export function createRunning(context: Context, onSurveyed: () => void) {
   let isStarted = false;
   let newest: Run | undefined;
   let lastRunMs = 0;
+  /** The latest run that an edit can resume from. One with half-typed flags is none. */
+  let resumable: Run | undefined;
 
   function release(...runs: (Timeline | null | undefined)[]): void {
     const { run: screen, pinned } = get();
@@ -64,7 +66,10 @@ export function createRunning(context: Context, onSurveyed: () => void) {
     newest?.stop();
     release(newest);
     const started = performance.now();
-    const run = engine.run(work.document);
+    resumable = [newest, resumable].find((run) => run?.canResume(work.document));
+    // Running the same document again is a wish to see it run.
+    const isEdit = work.document !== newest?.document;
+    const run = engine.run(work.document, undefined, isEdit ? resumable : undefined);
     newest = run;
     const survey = new Survey();
     const redraw = redrawer(context, "run", run);

@@ -89,7 +89,7 @@ export type State = Omit<v.InferOutput<typeof stateSchema>, "type">;
 
 export const outcomeSchema = v.picklist(["ok", "error", "refused"]);
 
-/** Each comes with the bytes that the record has gained since the one before. */
+/** Each but a checkpoint comes with the bytes that the record has gained since the one before. */
 export const runEventSchema = v.variant("type", [
   preparedSchema,
   beginSchema,
@@ -100,12 +100,23 @@ export const runEventSchema = v.variant("type", [
   object({ type: v.literal("diagnostic"), step: v.nullable(stepId), diagnostic: messageSchema }),
   /** One of several chunks has run well, so its IR is the next part of the output. */
   object({ type: v.literal("chunkDone"), chunk: count }),
+  /** Its bytes let a later run resume from here. */
+  object({ type: v.literal("checkpoint") }),
+  /** In place of all that the earlier run said from its first state to this checkpoint, from 0. */
+  object({ type: v.literal("resumed"), checkpoint: count }),
   object({ type: v.literal("result"), outcome: outcomeSchema, output: v.nullable(text) }),
 ]);
 export type RunEvent = v.InferOutput<typeof runEventSchema>;
 
 export const runCommands = {
-  run: { request: object({ document: documentSchema }), answer: runEventSchema },
+  run: {
+    request: object({
+      document: documentSchema,
+      /** The job has an earlier run's files ".record" and ".checkpoints", of the same input. */
+      mayResume: v.optional(flag, false),
+    }),
+    answer: runEventSchema,
+  },
   opt: {
     request: object({ args: v.array(text), traced: v.optional(flag, false) }),
     answer: object({ status: integer }),
