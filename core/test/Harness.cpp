@@ -51,7 +51,7 @@ Node Node::find(StringRef key, StringRef wanted) const {
 std::vector<Node>
 request(json::Object fields,
         const std::vector<std::pair<std::string, std::string>> &files,
-        std::string *attached) {
+        std::string *record) {
   SmallString<128> outside;
   SmallString<128> directory;
   EXPECT_FALSE(sys::fs::current_path(outside));
@@ -62,9 +62,10 @@ request(json::Object fields,
   std::vector<Node> events;
   handleRequest(formatv("{0}", json::Value(std::move(fields))).str(),
                 [&](StringRef event, StringRef bytes) {
-                  if (attached)
-                    *attached += bytes;
                   events.emplace_back(cantFail(json::parse(event)));
+                  if (record &&
+                      events.back()["item"]["type"].str() != "checkpoint")
+                    *record += bytes;
                 });
   EXPECT_EQ(events.back()["type"].str(), "done");
   EXPECT_FALSE(sys::fs::set_current_path(outside));

@@ -87,11 +87,12 @@ private:
 
 llvm::json::Value pointOf(const Node &step, llvm::StringRef side);
 
-/// The events of one request, with these files in the working directory.
+/// The events of one request, with these files in the working directory. What
+/// a run records is added to `record`.
 std::vector<Node>
 request(llvm::json::Object fields,
         const std::vector<std::pair<std::string, std::string>> &files = {},
-        std::string *attached = nullptr);
+        std::string *record = nullptr);
 
 /// The answer to a question about a text.
 Node inspect(const std::string &text, llvm::StringRef command,
