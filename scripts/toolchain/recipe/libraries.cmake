@@ -9,6 +9,23 @@ include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/costs.cmake)
 cmake_path(GET CMAKE_SOURCE_DIR PARENT_PATH monorepo)
 
+# A patched file is a copy, at the same path under this folder. The source tree
+# stays untouched.
+set(patched ${CMAKE_BINARY_DIR}/patched)
+function(patch file before after)
+  file(READ ${monorepo}/${file} text)
+  string(FIND "${text}" "${before}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "The patch for ${file} no longer applies")
+  endif()
+  string(REPLACE "${before}" "${after}" text "${text}")
+  file(WRITE ${patched}.new "${text}")
+  cmake_path(GET file PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${patched}/${folder})
+  file(COPY_FILE ${patched}.new ${patched}/${file} ONLY_IF_DIFFERENT)
+endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/patches.cmake)
+
 function(targets_under directory result)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
   get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
@@ -19,16 +36,17 @@ function(targets_under directory result)
   set(${result} ${targets} PARENT_SCOPE)
 endfunction()
 
-# The infrastructure runs for every op of every dialect, so it is built for speed,
-# and everything else for size.
 function(set_common_options target group)
   target_compile_options(${target} PRIVATE
     -w -fno-exceptions $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>
     -ffile-prefix-map=${monorepo}/= -ffile-prefix-map=${CMAKE_BINARY_DIR}/tools/=
-    -ffile-prefix-map=${CMAKE_BINARY_DIR}/include/=llvm/include/)
-  if(group MATCHES "^(infrastructure|support)$")
+    -ffile-prefix-map=${CMAKE_BINARY_DIR}/include/=llvm/include/ -ffile-prefix-map=${patched}/=)
+  if(group MATCHES "^(infrastructure|support|hot)$")
     target_compile_options(${target} PRIVATE -O2)
+  elseif(group STREQUAL "cold")
+    target_compile_options(${target} PRIVATE -Oz)
   endif()
+  target_include_directories(${target} BEFORE PRIVATE ${patched}/llvm/include ${patched}/mlir/include)
   target_include_directories(${target} PRIVATE
     ${monorepo}/mlir/include ${CMAKE_BINARY_DIR}/tools/mlir/include)
   add_dependencies(${target} wasm-headers)
@@ -42,30 +60,35 @@ function(add_precompiled_headers group)
   set_common_options(headers.${group} ${group})
 endfunction()
 
-# Sets the variable `source` to a patched copy. The source tree stays untouched.
-function(patch name)
-  file(READ ${source} text)
-  string(FIND "${text}" "${before_${name}}" position)
-  if(position EQUAL -1)
-    message(FATAL_ERROR "The patch for ${name} no longer applies")
-  endif()
-  string(REPLACE "${before_${name}}" "${after_${name}}" text "${text}")
-  set(patched ${CMAKE_BINARY_DIR}/tools/mlir/lib/${name}.cpp)
-  file(WRITE ${patched}.new "${text}")
-  file(COPY_FILE ${patched}.new ${patched} ONLY_IF_DIFFERENT)
-  set(source ${patched} PARENT_SCOPE)
-endfunction()
-
 function(group_of library folder result)
   if(library MATCHES "^LLVM(Support|Demangle|TargetParser|BinaryFormat)")
     set(${result} support PARENT_SCOPE)
   elseif(library MATCHES "^LLVM")
     set(${result} llvm PARENT_SCOPE)
+  elseif(library MATCHES "${hot_libraries}")
+    set(${result} hot PARENT_SCOPE)
+  elseif(library MATCHES "${cold_libraries}")
+    set(${result} cold PARENT_SCOPE)
   elseif(folder MATCHES "/mlir/lib(/Dialect|/Conversion|/Target|$)")
     set(${result} dialects PARENT_SCOPE)
   else()
     set(${result} infrastructure PARENT_SCOPE)
   endif()
+endfunction()
+
+function(add_wasm_library library group)
+  set(twin wasm.${library})
+  add_library(${twin} STATIC)
+  set_common_options(${twin} ${group})
+  if(TARGET headers.${group})
+    target_precompile_headers(${twin} REUSE_FROM headers.${group})
+  endif()
+  set_target_properties(${twin} PROPERTIES
+    OUTPUT_NAME ${library} ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/wasm
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_AFTER_INCLUDE "#undef DEBUG_TYPE")
+  add_dependencies(wasm-libraries ${twin})
+  install(TARGETS ${twin} ARCHIVE DESTINATION lib COMPONENT wasm)
 endfunction()
 
 function(add_twin library cost)
@@ -83,7 +106,7 @@ function(add_twin library cost)
   group_of(${library} ${folder} group)
 
   set(twin wasm.${library})
-  add_library(${twin} STATIC)
+  add_wasm_library(${library} ${group})
   set(united 0)
   set(objects 0)
   foreach(source IN LISTS listed)
@@ -92,8 +115,9 @@ function(add_twin library cost)
     if(library IN_LIST partial_llvm_libraries AND NOT name IN_LIST sources_for_translation)
       continue()
     endif()
-    if(DEFINED before_${name})
-      patch(${name})
+    string(REPLACE ${monorepo} ${patched} copy ${source})
+    if(EXISTS ${copy})
+      set(source ${copy})
     endif()
     target_sources(${twin} PRIVATE ${source})
     if(name IN_LIST compiled_without_headers)
@@ -107,21 +131,11 @@ function(add_twin library cost)
     endif()
   endforeach()
 
-  set_common_options(${twin} ${group})
   get_property(includes TARGET ${original} PROPERTY INCLUDE_DIRECTORIES)
   get_property(definitions TARGET ${original} PROPERTY COMPILE_DEFINITIONS)
   get_directory_property(folder_definitions DIRECTORY ${folder} COMPILE_DEFINITIONS)
   target_include_directories(${twin} PRIVATE ${folder} ${binary_folder} ${includes})
   target_compile_definitions(${twin} PRIVATE ${definitions} ${folder_definitions})
-  if(TARGET headers.${group})
-    target_precompile_headers(${twin} REUSE_FROM headers.${group})
-  endif()
-  set_target_properties(${twin} PROPERTIES
-    OUTPUT_NAME ${library} ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/wasm
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-    UNITY_BUILD_CODE_AFTER_INCLUDE "#undef DEBUG_TYPE")
-  add_dependencies(wasm-libraries ${twin})
-  install(TARGETS ${twin} ARCHIVE DESTINATION lib COMPONENT wasm)
 
   if(cost)
     math(EXPR cost "${cost} * 10")
@@ -159,7 +173,7 @@ function(add_wasm_targets)
     endif()
   endforeach()
 
-  foreach(group infrastructure dialects llvm)
+  foreach(group infrastructure dialects hot cold llvm)
     add_precompiled_headers(${group})
   endforeach()
   # Ninja starts jobs in the order of their definition.
@@ -173,11 +187,19 @@ function(add_wasm_targets)
   foreach(library IN LISTS libraries)
     add_twin(${library} 0)
   endforeach()
+  add_wasm_library(MLIRTestPasses dialects)
+  list(TRANSFORM test_passes REPLACE ".+" "${monorepo}/mlir/test/lib/\\0.cpp")
+  target_sources(wasm.MLIRTestPasses PRIVATE ${test_passes})
 
   install(DIRECTORY ${monorepo}/llvm/include/ ${monorepo}/mlir/include/
     ${CMAKE_BINARY_DIR}/include/ ${CMAKE_BINARY_DIR}/tools/mlir/include/
     DESTINATION include COMPONENT wasm
     FILES_MATCHING REGEX "\\.(h|inc|def|td)$" PATTERN CMakeFiles EXCLUDE)
+  # Not install(DIRECTORY), which would keep an original of the same age.
+  install(CODE "foreach(project llvm mlir)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E copy_directory ${patched}/\${project}/include
+      \${CMAKE_INSTALL_PREFIX}/include COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()" COMPONENT wasm)
   install(FILES ${monorepo}/mlir/LICENSE.TXT DESTINATION . COMPONENT wasm)
 endfunction()
 

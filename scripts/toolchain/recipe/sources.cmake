@@ -10,7 +10,21 @@ set(kept_mlir_folders
 
 set(whole_llvm_libraries
   LLVMSupport LLVMSupportBlake3 LLVMSupportLSP LLVMDemangle LLVMTargetParser
-  LLVMCore LLVMBinaryFormat LLVMRemarks LLVMBitstreamReader)
+  LLVMCore LLVMBinaryFormat LLVMRemarks LLVMBitstreamReader LLVMFileCheck)
+
+# The two test passes that bug reports use most: -test-lower-to-llvm and
+# -test-transform-dialect-erase-schedule. Paths are relative to mlir/test/lib.
+set(test_passes
+  Dialect/LLVM/TestLowerToLLVM Dialect/Transform/TestTransformDialectInterpreter)
+
+# The infrastructure runs for every op of every dialect, so it is built for
+# speed (-O2). So are these libraries, in which a lowering spends its time.
+set(hot_libraries
+  "^MLIR(Bufferization(Dialect|Transforms)|SCF(Dialect|ToControlFlow)|LinalgDialect|LLVMCommonConversion)$")
+# These are mostly generated code that a run only registers, so they are built
+# as small as can be (-Oz). The others are built for size (-Os).
+set(cold_libraries
+  "SPIRV|ROCDL|NVVM|NVGPU|OpenACC|OpenMP|XeGPU|XeVM|AMDGPU|EmitC|Arm|X86|AMX|Wasm|SMT|MPI|Shard|Register|TransformOps")
 
 # Of these libraries, only the sources that translation to LLVM IR needs.
 set(partial_llvm_libraries
@@ -106,19 +120,10 @@ set(headers_dialects
   mlir/Dialect/Affine/IR/AffineOps.h mlir/Dialect/SCF/IR/SCF.h
   mlir/Dialect/MemRef/IR/MemRef.h mlir/Dialect/Tensor/IR/Tensor.h
   mlir/Dialect/Func/IR/FuncOps.h mlir/Dialect/Vector/IR/VectorOps.h)
+set(headers_hot ${headers_dialects})
+set(headers_cold ${headers_dialects})
 set(headers_llvm
   llvm/IR/IRBuilder.h llvm/IR/Module.h llvm/IR/Instructions.h
   llvm/IR/IntrinsicInst.h llvm/IR/Constants.h llvm/IR/DebugInfoMetadata.h
   llvm/IR/PassManager.h llvm/IR/Dominators.h llvm/Support/CommandLine.h
   llvm/Support/Debug.h llvm/Support/raw_ostream.h)
-
-# Patches, each a text before and after.
-# Emscripten's INT64_C makes a long, and its int64_t is a long long.
-set(before_Dialect/Tosa/Transforms/TosaValidation "std::max(INT64_C(1),")
-set(after_Dialect/Tosa/Transforms/TosaValidation "std::max<int64_t>(1,")
-# structured.split takes the result of an op that it has just found to have none.
-# It never uses that, but an assertion would abort in place of its error.
-set(before_Dialect/Linalg/TransformOps/LinalgTransformOps
-  "return OpFoldResult(op->getResult(0))")
-set(after_Dialect/Linalg/TransformOps/LinalgTransformOps
-  "return op->getNumResults() ? OpFoldResult(op->getResult(0)) : OpFoldResult()")
