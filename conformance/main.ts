@@ -4,21 +4,24 @@ import { parseArgs } from "node:util";
 import { isTransformTest, selectCases } from "./parity/cases.ts";
 import { compareAll } from "./parity/compare.ts";
 import { shuffled } from "./parity/shuffle.ts";
+import { resumeAll } from "./resume/all.ts";
 import { auditAll } from "./views/all.ts";
 import { chunksOf } from "./views/chunks.ts";
 
-const USAGE = `Usage: scripts/conformance [--quick] [--seed TEXT] [--only parity|views] [--chunk N]
-                           [PART-OF-PATH...]
+const USAGE = `Usage: scripts/conformance [--quick] [--seed TEXT] [--only parity|views|resume]
+                           [--chunk N] [PART-OF-PATH...]
 
   --quick  only a sample
   --seed   decides the sample, and the order of files and questions (default: 1)
-  --only   only the comparison of output (parity), or only the audit of the views
-  --chunk  audit only this one of each file's qualifying chunks, from 0`;
+  --only   only the comparison of output (parity), the audit of the views, or resumed runs
+  --chunk  take only this one of each file's qualifying chunks, from 0`;
+const PARTS = ["parity", "views", "resume"];
 /** Of the quick comparison: files besides the Transform tests. */
 const COMPARED_FILES = 100;
 /** Of the quick audit: Transform tests, as many other files, and chunks of each. */
 const AUDITED_FILES = 50;
 const AUDITED_CHUNKS = 4;
+const RESUMED_CHUNKS = 2;
 
 function stop(message: string): never {
   console.error(`error: ${message}\n\n${USAGE}`);
@@ -49,10 +52,10 @@ if (options.help) {
   console.log(USAGE);
   process.exit(0);
 }
-if (only !== undefined && only !== "parity" && only !== "views")
-  stop(`--only takes parity or views, not '${only}'`);
-if (chunk !== undefined && (only !== "views" || !/^\d+$/.test(chunk)))
-  stop("--chunk takes a number, and needs --only views");
+const parts = only === undefined ? PARTS : [only];
+if (!PARTS.includes(only ?? "parity")) stop(`--only takes ${PARTS.join(", ")}, not '${only}'`);
+if (chunk !== undefined && (parts.includes("parity") || !/^\d+$/.test(chunk)))
+  stop("--chunk takes a number, and needs --only views or --only resume");
 const tools = process.env.MLIR_NATIVE_TOOLS ?? stop("MLIR_NATIVE_TOOLS is not set");
 const program = join(tools, "mlir-opt");
 const selection = selectCases(options.tests ?? stop("--tests must name mlir/test"), filters);
@@ -66,7 +69,7 @@ console.log(
 );
 
 let failures = 0;
-if (only !== "views") {
+if (parts.includes("parity")) {
   const sample = new Set([...transformTests, ...others.slice(0, COMPARED_FILES)]);
   failures += await compareAll(program, quick ? all.filter((item) => sample.has(item)) : all);
 }
@@ -77,6 +80,9 @@ if (only !== "parity") {
     .filter((chunks) => chunks.length > 0)
     .map((chunks) => (quick ? shuffled(chunks, seed).slice(0, AUDITED_CHUNKS) : chunks));
   if (files.length === 0) stop(`no file has a chunk ${chunk}`);
-  failures += await auditAll(program, files, seed);
+  if (parts.includes("views")) failures += await auditAll(program, files, seed);
+  // Each chunk takes seven runs, so a few of each file stand for the others.
+  const few = files.flatMap((chunks) => shuffled(chunks, seed).slice(0, quick ? 1 : RESUMED_CHUNKS));
+  if (parts.includes("resume")) failures += await resumeAll(few);
 }
 process.exitCode = failures > 0 ? 1 : 0;

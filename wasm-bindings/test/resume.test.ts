@@ -1,0 +1,142 @@
+import { afterAll, expect, test } from "vitest";
+import { check, type Document, makeDocument } from "#client";
+import { createNodeEngine } from "#client/node.ts";
+import { accountOf } from "../../conformance/resume/account.ts";
+import { loop, unrollBy } from "./inputs.ts";
+
+const engine = createNodeEngine();
+afterAll(() => engine.dispose());
+
+/** Runs each edit from the run before it, holds that to a fresh run, and says what it took over. */
+async function edit(first: Partial<Document>, ...edits: Partial<Document>[]) {
+  let run = engine.run(makeDocument({ payload: loop() + loop().replace("@fill", "@g"), ...first }));
+  await run.finished;
+  const taken = [];
+  for (const parts of edits) {
+    const document = { ...run.document, ...parts };
+    run.dispose();
+    run = engine.run(document, undefined, run);
+    const fresh = engine.run(document);
+    await Promise.all([run.finished, fresh.finished]);
+    expect(await accountOf(run)).toEqual(await accountOf(fresh));
+    taken.push(run.steps.slice(0, run.resumedSteps).map(({ name }) => name));
+  }
+  return { run, taken };
+}
+
+const flags = (...all: string[]) => all.map((each) => ({ flags: each }));
+const pipeline = (passes: string) => `--pass-pipeline='builtin.module(${passes})'`;
+
+test("an edit takes over the passes before it", async () => {
+  const { taken } = await edit(
+    { flags: "--canonicalize --convert-scf-to-cf --cse" },
+    ...flags(
+      "--canonicalize --convert-scf-to-cf --cse --symbol-dce",
+      "--canonicalize --convert-scf-to-cf --canonicalize",
+      "--canonicalize --convert-scf-to-cf",
+      "--canonicalize=max-iterations=1 --convert-scf-to-cf",
+    ),
+  );
+  expect(taken.map(({ length }) => length)).toEqual([3, 2, 2, 0]);
+});
+
+test("a later pass that loads a dialect can change an earlier one, so all of it runs", async () => {
+  // One of Linalg's patterns folds the size of a tensor that any op makes.
+  const payload = `func.func @f(%t: tensor<?xf32>, %n: index) -> index {
+  %zero = arith.constant 0 : index
+  %size = tensor.dim %t, %zero : tensor<?xf32>
+  return %size : index
+}`;
+  const { taken } = await edit(
+    { payload, flags: "--canonicalize" },
+    ...flags("--canonicalize --convert-elementwise-to-linalg", "--canonicalize --cse"),
+  );
+  expect(taken).toEqual([[], []]);
+});
+
+test("nested pipelines that are merged are taken over whole or not at all", async () => {
+  const nested = "func.func(canonicalize)";
+  const { taken } = await edit(
+    { flags: pipeline(`cse,${nested}`) },
+    ...flags(
+      pipeline(`cse,${nested},func.func(cse)`),
+      pipeline(`cse,${nested},func.func(cse),symbol-dce`),
+      pipeline(`cse,${nested},symbol-dce`),
+    ),
+  );
+  expect(taken.map(({ length }) => length)).toEqual([1, 5, 1]);
+});
+
+test("an edit of the schedule runs from the interpreter, and its views hold", async () => {
+  const { run, taken } = await edit(
+    { flags: "--cse --transform-interpreter --canonicalize", schedule: unrollBy(2) },
+    { schedule: `\n${unrollBy(4)}` },
+    { flags: "--cse --transform-interpreter --canonicalize --cse" },
+  );
+  expect(taken[0]).toEqual(["cse"]);
+  expect(taken[1]).toContain("transform.loop.unroll");
+  const matched = run.steps.find(({ name }) => name.endsWith("match"));
+  const { handles } = await run.replays.details({ step: matched.id, side: "after" });
+  expect(handles.map(({ name }) => name)).toContain("%loop");
+  expect((await run.replays.rewrites(run.steps.length - 2)).applied).not.toEqual([]);
+  expect((await check(engine, run)).verdict).toBe("same");
+});
+
+test("the order of uses is that of a fresh run", async () => {
+  const payload = `func.func @f(%x: i32) -> (i32, i32, i32) {
+  %zero = arith.constant 0 : i32
+  %same = arith.addi %x, %zero : i32
+  %a = arith.muli %same, %same : i32
+  %b = arith.subi %a, %x : i32
+  %c = arith.xori %b, %same : i32
+  return %a, %b, %c : i32, i32, i32
+}`;
+  const { run, taken } = await edit(
+    { payload, flags: "--mlir-print-value-users --canonicalize" },
+    { flags: "--mlir-print-value-users --canonicalize --cse" },
+  );
+  expect(taken).toEqual([["canonicalize"]]);
+  expect(run.output).toMatch(/%arg0 is used by|users:/);
+});
+
+test("state outside the IR is never left behind", async () => {
+  const payload = `func.func @f(%ok: i1) {
+  vector.print str "a"
+  vector.print str "b"
+  vector.print str "c"
+  cf.assert %ok, "d"
+  cf.assert %ok, "e"
+  return
+}`;
+  const lowering = "--cse --convert-cf-to-llvm --convert-vector-to-llvm";
+  const strings = await edit(
+    { payload, flags: lowering },
+    { flags: `${lowering}=force-32bit-vector-indices=false` },
+  );
+  expect(strings.taken).toEqual([["cse"]]);
+
+  const library = "--transform-preload-library=transform-library-paths=s.mlir";
+  const preloaded = await edit(
+    { files: [{ name: "s.mlir", text: unrollBy(2) }], flags: `${library} --transform-interpreter` },
+    { flags: `${library} --cse --transform-interpreter` },
+  );
+  expect([preloaded.run.outcome, preloaded.taken]).toEqual(["ok", [[]]]);
+});
+
+test.each([
+  ["the payload", { payload: loop("%c4") }],
+  ["a setting", { flags: "--cse --mlir-print-op-generic" }],
+  ["a flag that follows the run", { flags: "--cse --mlir-print-ir-after-all" }],
+])("an edit of %s runs all of it", async (_, parts) => {
+  expect((await edit({ flags: "--cse" }, parts)).taken).toEqual([[]]);
+});
+
+test("what the passes that are taken over said is said again, and a failure comes after them", async () => {
+  const { run, taken } = await edit(
+    { flags: "--print-op-stats --cse" },
+    { flags: "--print-op-stats --cse --transform-interpreter" },
+    { flags: "--print-op-stats --cse --transform-interpreter=entry-point=other" },
+  );
+  expect(taken[1]).toEqual(["print-op-stats", "cse"]);
+  expect([run.outcome, run.steps[0].printed]).toEqual(["error", expect.stringContaining("scf.for")]);
+});
