@@ -5,6 +5,8 @@ export default {
     // The programs that the scripts and CMake run.
     "{benchmarks,cli,cli/native,conformance,conformance/*,scripts/*}/main.ts",
     "benchmarks/{library-process,stock-worker}.ts",
+    "scripts/{parts/sampler,wasm/preinitialize}.ts",
+    "conformance/resume/worker.ts",
     "scripts/{op-docs,tidy,toolchain/progress,bundle/engine-notices,bundle/vite.config}.ts",
     // scripts/protocol makes C++ of what these export.
     "wasm-bindings/client/schemas/*.ts",
@@ -19,7 +21,7 @@ export default {
   // So that a style sheet which nothing imports is found.
   compilers: { css: () => "" },
   // The lint runs before anything is built.
-  ignoreUnresolved: [/^#build\//, "#glue", "scripts/mlir-explorer"],
+  ignoreUnresolved: [/^#build\//, "#parts", "scripts/mlir-explorer"],
   ignoreBinaries: ["clang", "em++"],
   // Only scripts/test names it.
   ignoreDependencies: ["@biomejs/biome"],

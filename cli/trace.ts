@@ -53,11 +53,6 @@ async function traceAsText(engine: Engine, given: string[]): Promise<number> {
 }
 
 export async function trace(args: string[]): Promise<number> {
-  const engine = createNodeEngine(2);
-  const warming = engine.lane("survey").warm();
-  const tracing = (args.includes("--text") ? traceAsText : traceAsJson)(engine, args);
-  // A failure to start is reported as that of the run.
-  await Promise.allSettled([warming, tracing]);
-  engine.dispose();
-  return tracing;
+  using engine = createNodeEngine(1);
+  return await (args.includes("--text") ? traceAsText : traceAsJson)(engine, args);
 }

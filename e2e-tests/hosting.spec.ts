@@ -162,7 +162,7 @@ test("a copy that was cut short says why, and goes on from there when the networ
   await context.setOffline(false);
   await expect(status).toContainText("Ready for use offline", { timeout: 25_000 });
   await untilKept(page);
-  expect(host.requests.filter((path) => /engine-|starter-/.test(path))).toEqual([]);
+  expect(host.requests.filter((path) => /engine-/.test(path))).toEqual([]);
   host.folder = null;
   await expectToWork(await visit(context, host.url));
 });

@@ -6,7 +6,8 @@ import { Explorer, linkTo } from "./explorer.ts";
 import { type Host, test } from "./host.ts";
 import { PEEL_AND_UNROLL } from "./inputs.ts";
 
-const ENGINE = /engine-.*\.bin/;
+const ENGINE = /engine-0-.*\.bin/;
+const PART = /engine-[1-9].*\.bin/;
 const LOADS = { timeout: 90_000 };
 
 const noticeOf = (page: Page): Locator => page.getByRole("alert");
@@ -28,7 +29,7 @@ async function mend(host: Host, explorer: Explorer): Promise<void> {
 
 for (const kind of ["cut", "stalled", 503, "index.html"] as const)
   test(`a visit gets over one such answer for each file: ${kind}`, async ({ page, host }) => {
-    const files = [/starter-/, ENGINE, /assets\/browser-/, /diff-worker-/, /GraphView-/];
+    const files = [ENGINE, PART, /assets\/browser-/, /diff-worker-/, /GraphView-/];
     host.faults = files.map((paths) => ({ paths, kind, times: 1 }));
     const explorer = new Explorer(page);
     await explorer.visit(host.url);
@@ -61,14 +62,21 @@ test("an engine that never comes is no crash, and Try again gets it", async ({ p
   await expect(page.getByRole("status", { name: "Check" })).toContainText("Same");
 });
 
-test("what the starter cannot do is done when the network is back", async ({ page, host }) => {
-  host.faults = [{ paths: ENGINE, kind: "cut" }];
+test("what needs a part that did not come is done when the network is back", async ({ page, host }) => {
+  // An offline copy would have all the parts.
+  host.faults = [{ paths: /service-worker/, kind: 503 }];
   const explorer = new Explorer(page);
-  await explorer.visit(host.url);
+  await explorer.visit(await linked(host));
   forbidReload(page);
   await explorer.expectOutcome("ok");
-  await expect(await explorer.details("Check")).toContainText(/could not be loaded.*cut short/);
-  await expect(await explorer.details("Run")).toContainText(/could not be loaded.*cut short/);
+  host.faults.push({ paths: PART, kind: "cut" });
+  await explorer.fill(explorer.flags, "--transform-interpreter --convert-scf-to-emitc --convert-scf-to-cf");
+  await explorer.expectOutcome("unavailable");
+  await expect(noticeOf(page)).toContainText(/could not be loaded.*cut short/);
+  await explorer.fill(explorer.flags, "--transform-interpreter");
+  await explorer.expectOutcome("ok");
+  await explorer.fill(explorer.flags, "--transform-interpreter --convert-scf-to-cf --convert-to-llvm");
+  await explorer.expectOutcome("unavailable");
 
   await page.context().setOffline(true);
   host.faults = [];
@@ -165,7 +173,7 @@ test("a browser that is too old is told so, and runs none of the page", async ({
   await expect(noticeOf(page)).toContainText("iterator helpers");
   expect(
     await page.evaluate(() => performance.getEntriesByType("resource").map((r) => r.name)),
-  ).not.toContainEqual(expect.stringContaining("starter"));
+  ).not.toContainEqual(expect.stringContaining("engine-"));
   await expect(page.locator("#root")).toBeEmpty();
   const limits = readFileSync(new URL("../docs/limits.md", import.meta.url), "utf8");
   expect(limits).toContain(OLDEST_BROWSERS);

@@ -17,7 +17,15 @@ target_link_options(engine PRIVATE
   # serves a browser and Node.
   -sENVIRONMENT=worker -sMODULARIZE -sEXPORT_ES6 -sFORCE_FILESYSTEM
   -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+  # See preinitialize.ts.
+  -sEXPORTED_FUNCTIONS=__embind_initialize_bindings
   -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,stackSave,stackRestore)
+
+set(preinitialize ${CMAKE_SOURCE_DIR}/scripts/wasm/preinitialize.ts)
+file(GLOB wasm_scripts ${CMAKE_SOURCE_DIR}/scripts/wasm/*.ts)
+add_custom_command(OUTPUT ready/engine.wasm DEPENDS engine ${wasm_scripts} VERBATIM
+  COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${preinitialize} engine.mjs engine.wasm ready/engine.wasm)
+add_custom_target(ready-engine ALL DEPENDS ready/engine.wasm)
 
 find_program(LLVM_TABLEGEN NAMES llvm-tblgen-22 llvm-tblgen NAMES_PER_DIR
              HINTS ENV MLIR_NATIVE_TOOLS REQUIRED)

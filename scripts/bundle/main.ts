@@ -20,14 +20,18 @@ const workerPaths: Plugin = {
   renderChunk: (code) => code.replace(/("\.\/worker\/\w+)\.ts"/g, '$1.js"'),
 };
 
-const engineOfSite: Plugin = {
-  name: "engine-of-site",
-  resolveId: (id) => (id.endsWith("engine.bin?url") ? "\0engine-url" : null),
-  load(id) {
-    if (id !== "\0engine-url") return null;
-    const name = readdirSync(join(root, "build/site/assets")).find((each) => each.endsWith(".bin"));
-    // This is the form in which the user's own bundler looks for an asset.
-    return `export default new URL("../site/assets/${name}", import.meta.url).href`;
+/** The site has each part under its name and a hash. */
+const partsOfSite: Plugin = {
+  name: "parts-of-site",
+  transform: {
+    filter: { id: /parts\/urls\.js$/ },
+    handler(code) {
+      const assets = readdirSync(join(root, "build/site/assets"));
+      return code.replace(
+        /\.\/(engine-\d+)\.bin/g,
+        (_, name) => `../site/assets/${assets.find((each) => each.startsWith(`${name}-`))}`,
+      );
+    },
   },
 };
 
@@ -38,7 +42,7 @@ async function bundle(platform: "node" | "browser", input: Record<string, string
     platform,
     // It has no licence file to pass on, so npm installs it.
     external: ["sirv"],
-    plugins: [workerPaths, glueWithoutUrl, engineOfSite, notices.collect()],
+    plugins: [workerPaths, glueWithoutUrl, partsOfSite, notices.collect()],
     output: { dir, comments: false, minify: "worker/node" in input },
   });
 }

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
@@ -7,16 +6,11 @@ import { inlineGuard } from "./guard.ts";
 import { lazyChunks } from "./lazy-chunks.ts";
 import { nativePage } from "./native-page.ts";
 import { Notices } from "./notices.ts";
-import { packEngine } from "./pack.ts";
 import { emitNotices, emitServiceWorker } from "./site.ts";
-
-const sizeOf = (path: string): number =>
-  statSync(new URL(`../../build/${path}`, import.meta.url)).size;
 
 export default defineConfig(({ mode }) => {
   const hasWasm = mode !== "native";
   const notices = new Notices();
-  if (hasWasm) packEngine();
   return {
     root: join(import.meta.dirname, "../../web"),
     base: "./",
@@ -28,15 +22,11 @@ export default defineConfig(({ mode }) => {
       emitNotices(notices, hasWasm),
       hasWasm ? emitServiceWorker() : nativePage(),
     ],
-    define: {
-      // Content-Length will not do, as a host may compress a file on its way.
-      ENGINE_BYTES: hasWasm
-        ? { engine: sizeOf("packed/engine.bin"), starter: sizeOf("engine/starter.wasm") }
-        : {},
-    },
     worker: { format: "es", plugins: () => [glueWithoutUrl, notices.collect()] },
     build: {
       outDir: "../build/site",
+      // A part of the engine is fetched, which the page's security policy allows only of a file.
+      assetsInlineLimit: (path) => (path.endsWith(".bin") ? false : undefined),
       emptyOutDir: true,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1500,

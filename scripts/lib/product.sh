@@ -62,7 +62,7 @@ build_engine() (
   say "Building the engine"
   ninja -C "$root/build/wasm" -j "$(nproc)" --quiet >&2
   mkdir -p "$root/build/engine"
-  for file in engine.wasm engine.mjs op-docs.json; do
+  for file in ready/engine.wasm engine.mjs op-docs.json; do
     copy_if_changed "$root/build/wasm/wasm-bindings/$file" "$root/build/engine"
   done
   mkdir -p "$root/build/engine/op-docs"
@@ -71,17 +71,22 @@ build_engine() (
   done
   cd "$root" || exit
   write_engine_notices
-  example=$(printf '%s\n' examples/*.mlir | LC_ALL=C sort | sed -n 1p)
-  starter=build/engine/starter.wasm
-  if [[ build/engine/engine.wasm -nt $starter || $example -nt $starter ]]; then
-    node scripts/starter/main.ts build/engine/engine.wasm "$example" build/wasm/starter.wasm
-    mv build/wasm/starter.wasm "$starter"
-  fi
+)
+
+build_parts() (
+  lock "engine-$(short_hash <<<"$root")"
+  is_current build/parts/urls.js build/engine/engine.wasm scripts/{parts,wasm} \
+    wasm-bindings/client/parts/hints.ts && return
+  fetch_llvm_source
+  say "Cutting the engine into parts"
+  node "$root/scripts/parts/main.ts" "$root/build/engine/engine.wasm" "$llvm_source/mlir/test" \
+    "$root/build/parts"
 )
 
 build_site() {
-  is_current build/site/service-worker.js web wasm-bindings examples build/engine scripts/bundle &&
-    return
+  build_parts
+  is_current build/site/service-worker.js web wasm-bindings examples build/{engine,parts} \
+    scripts/bundle && return
   say "Building the page"
   # Under a test runner or `npm install`, another value would give React's development build.
   NODE_ENV=production quietly vite "$root/node_modules/.bin/vite" build --config "$root/scripts/bundle/vite.config.ts"
@@ -101,13 +106,15 @@ build_engine_of_package() (
   if [[ -d $kept && ! -d build/wasm ]]; then
     say "Taking the engine from $kept, which has the same sources"
     mkdir -p build
-    cp -rp "$kept/engine" build
+    cp -r "$kept/engine" build
+    cp -r "$kept/parts" build
     return
   fi
   build_engine
+  build_parts
   rm -rf "${kept%/*}"
   mkdir -p "$kept.partial"
-  cp -rp build/engine "$kept.partial"
+  cp -rp build/engine build/parts "$kept.partial"
   mv "$kept.partial" "$kept"
 )
 

@@ -75,7 +75,7 @@ export async function check(
     await askEach(
       engine.lane(lane),
       run.record.job({ command: "check", document: run.document, ...fields }),
-      { timeoutSeconds, signal, needsWhole: true },
+      { timeoutSeconds, signal },
       ({ latest, conclusion }) => {
         if (latest) functions.push(latest);
         found = { ...conclusion, functions };

@@ -5,9 +5,9 @@ import { Lane, type LaneName } from "./lane.ts";
 import { Log } from "./log/log.ts";
 import { hasDumps } from "./log/source.ts";
 import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
-import { Modules } from "./modules.ts";
 import type { CommandLine, Message } from "./protocol.ts";
 import { Run } from "./run.ts";
+import { Workers } from "./workers.ts";
 
 export interface OptOptions {
   files: FileBytes[];
@@ -24,18 +24,18 @@ export interface OptOptions {
 /** The one way into MLIR, for the page and the command line alike. */
 export class Engine {
   readonly #platform: Platform;
-  readonly #modules: Modules;
+  readonly #workers: Workers;
   readonly #lanes = new Map<string, Lane>();
   #logsOpened = 0;
 
   constructor(platform: Platform) {
     this.#platform = platform;
-    this.#modules = new Modules(platform);
+    this.#workers = new Workers(platform);
   }
 
-  /** Each has a worker of its own, so that a long job in one holds up no other. */
+  /** Each runs its jobs in turn, and a long job in one holds up no other. */
   lane(name: LaneName): Lane {
-    const lane = this.#lanes.get(name) ?? new Lane(this.#platform, this.#modules);
+    const lane = this.#lanes.get(name) ?? new Lane(this.#platform, this.#workers);
     this.#lanes.set(name, lane);
     return lane;
   }
@@ -59,7 +59,7 @@ export class Engine {
 
   /** Reads what another tool printed with --mlir-print-ir-after-all or the like. */
   openLog(source: Blob): Log {
-    // The log takes over the worker that `isLog` has started.
+    // Its pieces need a lane to themselves.
     const lane = this.lane("log");
     const key = `log ${this.#logsOpened++}`;
     this.#lanes.delete("log");
@@ -69,9 +69,9 @@ export class Engine {
     return log;
   }
 
-  /** Starts the worker that prints steps, so that the first diff does not wait for it. */
+  /** Starts a worker, so that the next job does not wait for one. */
   async warm(): Promise<void> {
-    await this.lane("steps").warm();
+    await this.#workers.warm();
   }
 
   inspect(text: string): Inspection {
@@ -119,6 +119,7 @@ export class Engine {
   /** Ends every job and every worker. The engine can still be used. */
   stop(): void {
     for (const lane of this.#lanes.values()) lane.stop();
+    this.#workers.stop();
   }
 
   [Symbol.dispose](): void {
@@ -127,7 +128,7 @@ export class Engine {
 
   /** Ends every worker, and starts none again: whatever is asked from now on ends as stopped. */
   dispose(): void {
-    this.#modules.dispose();
+    this.#workers.dispose();
     for (const lane of this.#lanes.values()) lane.dispose();
     this.#platform.dispose?.();
   }

@@ -35,7 +35,7 @@ function ask(
   options: EvaluateOptions,
 ): Promise<Evaluation> {
   const { timeoutSeconds, signal } = options;
-  return askOne(engine.lane("evaluate"), job, { timeoutSeconds, signal, needsWhole: true });
+  return askOne(engine.lane("evaluate"), job, { timeoutSeconds, signal });
 }
 
 /** A function of a text of IR, with the signature that it has there. */

@@ -1,16 +1,14 @@
-import { DEFAULT_TIMEOUT_SECONDS } from "./limits.ts";
+import { DEFAULT_TIMEOUT_SECONDS, IDLE_MS } from "./limits.ts";
 import {
-  type Compiled,
   type Ending,
   type FromWorker,
   type Job,
   type JobEvent,
   notLoaded,
   type Platform,
-  type WorkerPort,
 } from "./messages.ts";
-import type { Modules } from "./modules.ts";
 import type { Command } from "./protocol.ts";
+import type { Worker, Workers } from "./workers.ts";
 
 export interface JobOptions {
   /** By default, the lane's. */
@@ -18,8 +16,6 @@ export interface JobOptions {
   signal?: AbortSignal | undefined;
   /** Goes ahead of the jobs that are waiting. */
   urgent?: boolean;
-  /** Waits for the whole engine, while other lanes go on with the starter. */
-  needsWhole?: boolean;
 }
 
 export type LaneName =
@@ -38,30 +34,30 @@ interface Task extends JobOptions {
   job: Job;
   onEvent(event: JobEvent): void;
   end(ending: Ending): void;
-  /** How many events have been passed on, and how many this attempt at the job has sent. */
-  delivered: number;
-  received: number;
 }
 
 /** A stopped job may run on this long, as that is usually quicker than a new worker. */
 const GRACE_MS = 120;
 
-/** Runs jobs one at a time in a worker, which it replaces after a crash, a timeout or a stop. */
+/**
+ * Runs jobs one at a time, each in a worker that it takes for that long. It holds on to a worker
+ * that keeps state, and ends one after a crash, a timeout or a stop.
+ */
 export class Lane {
   /** How long a job may take, unless it says otherwise. */
   readonly timeoutSeconds: number;
   readonly #platform: Platform;
-  readonly #modules: Modules;
-  #worker: (WorkerPort & { module: Compiled }) | undefined;
+  readonly #workers: Workers;
+  #worker: Worker | undefined;
   #waiting: Task[] = [];
   #current: Task | undefined;
   #disposed = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(platform: Platform, modules: Modules) {
+  constructor(platform: Platform, workers: Workers) {
     this.timeoutSeconds = platform.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
     this.#platform = platform;
-    this.#modules = modules;
+    this.#workers = workers;
   }
 
   /** Always resolves, and calls `onEvent` no more once it has. */
@@ -78,8 +74,6 @@ export class Lane {
         ...options,
         job,
         onEvent,
-        delivered: 0,
-        received: 0,
         end(ending) {
           task.onEvent = () => {};
           signal?.removeEventListener("abort", stop);
@@ -91,13 +85,6 @@ export class Lane {
       else this.#waiting.push(task);
       this.#next();
     });
-  }
-
-  /** Starts the worker ahead of its first job. */
-  async warm(): Promise<void> {
-    if (this.#isClosed) return;
-    const module = await this.#modules.best;
-    if (!this.#current && !this.#isClosed) this.#workerFor(module);
   }
 
   dispose(): void {
@@ -113,19 +100,7 @@ export class Lane {
 
   /** A lane may be made after its engine was disposed of. */
   get #isClosed(): boolean {
-    return this.#disposed || this.#modules.isDisposed;
-  }
-
-  #workerFor(module: Compiled): WorkerPort {
-    if (this.#worker?.module === module) return this.#worker;
-    this.#worker?.terminate();
-    const port = this.#platform.spawn((message) => {
-      if (worker === this.#worker) this.#receive(message, module);
-    });
-    const worker = { ...port, module };
-    this.#worker = worker;
-    if (module) worker.post({ type: "start", module });
-    return worker;
+    return this.#disposed || this.#workers.isDisposed;
   }
 
   #next(): void {
@@ -135,38 +110,25 @@ export class Lane {
   }
 
   async #start(task: Task): Promise<void> {
+    clearTimeout(this.#timer);
     try {
-      const module = await (task.needsWhole ? this.#modules.whole() : this.#modules.best);
-      if (this.#current === task) this.#workerFor(module).post({ type: "job", job: task.job });
+      const module = await this.#workers.module;
+      if (this.#current !== task) return;
+      this.#worker ??= this.#workers.take(module);
+      const worker = this.#worker;
+      worker.onMessage = (message) => worker === this.#worker && this.#receive(message);
+      worker.post({ type: "job", job: task.job });
     } catch (error) {
       if (this.#current === task) this.#finish(notLoaded(error), false);
     }
   }
 
-  #receive(message: FromWorker, module: Compiled): void {
+  #receive(message: FromWorker): void {
     const task = this.#current;
-    if (message.type === "started") {
-      if (task && !task.signal?.aborted)
-        this.#killAfter((task.timeoutSeconds ?? this.timeoutSeconds) * 1000);
-    } else if (message.type !== "ended") {
-      if (task && ++task.received > task.delivered) {
-        task.delivered++;
-        task.onEvent(message);
-      }
-    } else if (
-      message.ending.type === "crash" &&
-      this.#modules.isStarter(module) &&
-      task &&
-      !task.signal?.aborted
-    ) {
-      // The job runs again on the whole engine, and sends the same events as far as it had come.
-      clearTimeout(this.#timer);
-      task.received = 0;
-      this.#modules.requireWhole();
-      void this.#start(task);
-    } else {
-      this.#finish(message.ending, message.reusable);
-    }
+    if (message.type === "ended") this.#finish(message.ending, message.reusable, message.isLarge);
+    else if (message.type !== "started") task?.onEvent(message);
+    else if (task && !task.signal?.aborted)
+      this.#killAfter((task.timeoutSeconds ?? this.timeoutSeconds) * 1000);
   }
 
   #stop(task: Task): void {
@@ -182,21 +144,18 @@ export class Lane {
     this.#timer = setTimeout(() => this.#finish({ type: "timeout" }, false), delay);
   }
 
-  /** The jobs that waited for the same download end with it, rather than each begin another. */
-  #giveUp(failed: Task, ending: Ending & { type: "unavailable" }): void {
-    const mayRun = (task: Task): boolean => !!failed.needsWhole && !task.needsWhole;
-    for (const task of this.#waiting) if (!mayRun(task)) task.end(ending);
-    this.#waiting = this.#waiting.filter(mayRun);
-    this.#platform.onUnavailable?.(ending.message);
-  }
-
-  #finish(ending: Ending, reusable: boolean): void {
+  #finish(ending: Ending, reusable: boolean, isLarge = false): void {
     clearTimeout(this.#timer);
-    if (!reusable) {
-      this.#worker?.terminate();
-      this.#worker = undefined;
+    const { keepsState, isPiece } = this.#current?.job ?? {};
+    if (!reusable) this.#worker?.terminate();
+    else if (this.#worker && !keepsState) this.#workers.give(this.#worker, isLarge);
+    if (!reusable || !keepsState) this.#worker = undefined;
+    else if (!isPiece) this.#killAfter(IDLE_MS);
+    if (ending.type === "unavailable" && this.#current) {
+      // The jobs that waited for the same download end with it, rather than each begin another.
+      for (const task of this.#waiting.splice(0)) task.end(ending);
+      this.#platform.onUnavailable?.(ending.message);
     }
-    if (ending.type === "unavailable" && this.#current) this.#giveUp(this.#current, ending);
     this.#current?.end(ending);
     this.#current = undefined;
     this.#next();

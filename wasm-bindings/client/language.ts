@@ -6,8 +6,6 @@ import type { Answer, Command, Edit, Request } from "./protocol.ts";
 import type { FlagList, Typing } from "./schemas/flags.ts";
 import type { FileVersion, Method, Position, Result } from "./schemas/language.ts";
 
-const OPTIONS = { needsWhole: true };
-
 export interface EditedFile {
   uri: string;
   text: string;
@@ -46,14 +44,14 @@ export class Language {
   /** What is being typed at the end of these flags, if it is something that has a name. */
   async typing(text: string): Promise<Typing | undefined> {
     const job = { request: { command: "typing", text } as const, files: [], keepsState: true };
-    return (await askAll(this.#lane, job, OPTIONS))[0];
+    return (await askAll(this.#lane, job))[0];
   }
 
   /** The edits after which the flags in use call one of the document's files by a new name. */
   renameInFlags(document: Document, oldName: string, newName: string): Promise<Edit[]> {
     const { payload, flags } = document;
     const request = { command: "renameInFlags", payload, flags, oldName, newName } as const;
-    return askAll(this.#lane, { request, files: [], keepsState: true }, OPTIONS);
+    return askAll(this.#lane, { request, files: [], keepsState: true });
   }
 
   /**
@@ -107,7 +105,7 @@ export class Language {
         files: [],
         keepsState: true,
       };
-      const [answer] = await askAll(this.#lane, job, { ...OPTIONS, signal });
+      const [answer] = await askAll(this.#lane, job, { signal });
       if (answer) return answer;
     }
     const files = [
@@ -122,6 +120,6 @@ export class Language {
     files: FileBytes[] = [],
     signal?: AbortSignal,
   ): Promise<Answer<C>> {
-    return askOne(this.#lane, { request, files, keepsState: true }, { ...OPTIONS, signal });
+    return askOne(this.#lane, { request, files, keepsState: true }, { signal });
   }
 }

@@ -5,6 +5,10 @@ export const DEFAULT_TIMEOUT_SECONDS = 60;
 export const MAX_INPUT_BYTES = 32 * 2 ** 20;
 /** A worker's memory cannot shrink, so one that has grown past this is replaced. */
 export const MAX_IDLE_MEMORY_BYTES = 512 * 2 ** 20;
+/** Past this, it is not kept for longer than `IDLE_MS` either. */
+export const LARGE_MEMORY_BYTES = 96 * 2 ** 20;
+/** How long a worker with nothing to do is kept, unless it is the last. */
+export const IDLE_MS = 15_000;
 /** What one run may print besides its result. The rest is dropped, with a line that says so. */
 export const MAX_PRINTED_CHARACTERS = 32 * 2 ** 20;
 /** How much printed IR a run keeps at hand. */

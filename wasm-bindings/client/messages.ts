@@ -14,6 +14,8 @@ export interface Job<C extends Command = Command> {
   stdin?: Uint8Array | undefined;
   /** Continues from the memory that the previous job left, if that job did so too. */
   keepsState?: boolean;
+  /** One of several that keep state and need it, so their worker must last and none can be repeated. */
+  isPiece?: boolean;
   /** The names of the files to send back at the end, if they exist then. "a/" is all in a. */
   outputs?: string[];
 }
@@ -42,7 +44,10 @@ export function notLoaded(cause: unknown): Ending {
 }
 
 export type FromWorker =
-  { type: "started" } | JobEvent | { type: "ended"; ending: Ending; reusable: boolean };
+  | { type: "started" }
+  | JobEvent
+  /** `isLarge` says that its memory has grown, which only its end gives back. */
+  | { type: "ended"; ending: Ending; reusable: boolean; isLarge?: boolean };
 
 /** A worker: a thread of the browser or of Node, or a native process. */
 export interface WorkerPort {
@@ -57,7 +62,6 @@ export interface Platform {
   /** How long a job may take, unless it says otherwise. The default is that of WebAssembly. */
   timeoutSeconds?: number;
   compile(): Promise<Compiled>;
-  compileStarter?: (() => Promise<WebAssembly.Module>) | undefined;
   spawn(onMessage: (message: FromWorker) => void): WorkerPort;
   /** Receives the message of each job that ends as unavailable. */
   onUnavailable?: ((message: string) => void) | undefined;

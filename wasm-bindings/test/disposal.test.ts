@@ -42,16 +42,3 @@ test.each(["before", "while"])(
     expect(platform.dispose).toHaveBeenCalledOnce();
   },
 );
-
-test("nor does it fetch the whole engine once the starter arrives", async ({ onTestFinished }) => {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
-  const platform = countingPlatform();
-  const engine = new Engine({ ...platform, compileStarter: async () => module });
-  const flags = expect(new Language(engine.lane("language")).flags()).rejects.toThrow("Stopped");
-  engine.dispose();
-  await vi.runAllTimersAsync();
-  await flags;
-  expect(platform.compile).not.toHaveBeenCalled();
-  expect(platform.spawn).not.toHaveBeenCalled();
-});

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { check, culprit, describeCheck, evaluate, Language, makeDocument } from "#client";
+import { check, describeCheck, evaluate, Language, makeDocument } from "#client";
 import { Engine } from "#client/engine.ts";
 import { nodePlatform } from "#client/node.ts";
 import { parseExample } from "../../examples/parse.ts";
@@ -47,28 +47,4 @@ test("jobs that wait for one download end with it", async () => {
   expect(runs.map(({ outcome }) => outcome)).toEqual(Array(3).fill("unavailable"));
   expect(compile).toHaveBeenCalledOnce();
   expect(onUnavailable.mock.calls).toEqual([[MESSAGE]]);
-});
-
-test("no step is blamed when the starter is not enough, and the starter serves on", async () => {
-  const compileStarter = () => WebAssembly.compile(readFileSync("build/engine/starter.wasm"));
-  const { engine, reconnect } = engineOffline({ compileStarter });
-  const lowering = { ...document, flags: `${document.flags} --convert-scf-to-cf` };
-  const cut = await finished(engine.run(lowering));
-  expect([cut.outcome, culprit(cut), cut.activeStep]).toEqual([
-    "unavailable",
-    undefined,
-    undefined,
-  ]);
-  expect(cut.diagnostics).toMatchObject([
-    { message: MESSAGE, source: "engine", step: null, line: null },
-  ]);
-  expect(cut.steps.filter(({ status }) => !["ok", "stopped"].includes(status))).toEqual([]);
-
-  const small = await finished(engine.run(document));
-  expect(small.outcome).toBe("ok");
-  expect(describeCheck(await check(engine, small))).toBe(`Not checked: ${MESSAGE}`);
-
-  reconnect();
-  expect((await check(engine, small)).verdict).toBe("same");
-  expect((await finished(engine.run(lowering))).outcome).toBe("ok");
 });

@@ -72,13 +72,19 @@ export class Log extends Timeline<LogStep> {
     let texts: Uint8Array = new Uint8Array();
     let failure = "";
     const ending = await this.#lane.submit(
-      { request, files: [{ name: "piece", data }], outputs: ["texts"], keepsState: true },
+      {
+        request,
+        files: [{ name: "piece", data }],
+        outputs: ["texts"],
+        keepsState: true,
+        isPiece: true,
+      },
       (event) => {
         if (event.type === "item") piece = event.item;
         else if (event.type === "file") texts = event.bytes;
         else if (event.type === "failed") failure = event.message;
       },
-      { signal: this.stopped, needsWhole: true },
+      { signal: this.stopped },
     );
     if (ending.type === "unavailable") throw new EngineError(ending.message, false, true);
     if (ending.type !== "done") {

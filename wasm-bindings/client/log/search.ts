@@ -19,7 +19,7 @@ export async function searchLog(
   const changes = steps.filter((step) => step.changed);
   const ids = new Set(changes.flatMap(({ before, after }) => [before, after ?? before]));
   const counts = { ops: new Map<number | null, number>(), text: new Map<number | null, number>() };
-  const options = { signal, needsWhole: true };
+  const options = { signal };
   let [isOp, isText] = [false, false];
   for (const { ids: batch, bytes, ends } of texts.batches(ids, BATCH_BYTES)) {
     const request = { command: "logCounts", query, ends, isOp } as const;

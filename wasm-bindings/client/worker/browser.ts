@@ -1,7 +1,17 @@
+import { STALL_MS } from "../download/retry.ts";
 import { announceLoaded } from "../download/worker.ts";
-import type { ToWorker } from "../messages.ts";
-import { serve } from "./serve.ts";
+import type { ToPartsWorker } from "../parts/messages.ts";
+import { serveOnParts } from "./parts.ts";
+
+function fetchNow(url: string): Uint8Array {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.timeout = STALL_MS;
+  request.send();
+  return new Uint8Array(request.response);
+}
 
 announceLoaded();
-const receive = serve((message) => self.postMessage(message));
-self.onmessage = (event: MessageEvent<ToWorker>) => receive(event.data);
+const receive = serveOnParts((message) => self.postMessage(message), fetchNow);
+self.onmessage = (event: MessageEvent<ToPartsWorker>) => receive(event.data);

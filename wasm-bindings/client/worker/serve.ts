@@ -1,5 +1,5 @@
 import createGlue from "#glue";
-import { MAX_IDLE_MEMORY_BYTES } from "../limits.ts";
+import { LARGE_MEMORY_BYTES, MAX_IDLE_MEMORY_BYTES } from "../limits.ts";
 import { type Ending, type FromWorker, type Job, notLoaded, type ToWorker } from "../messages.ts";
 import type { CoreEvent } from "../protocol.ts";
 import { checkpoint } from "./checkpoint.ts";
@@ -10,17 +10,24 @@ import { redirect, supplyInput } from "./streams.ts";
 /** Thrown through the engine's stack once it has said all it has to say. */
 const ABANDON = Symbol("abandon");
 
-async function instantiate(
+type Instantiate = (
+  module: WebAssembly.Module,
+  imports: WebAssembly.Imports,
+) => Promise<WebAssembly.Instance>;
+
+async function start(
   module: WebAssembly.Module,
   post: (message: FromWorker) => void,
+  instantiate: Instantiate,
 ): Promise<(job: Job) => void> {
   let job: Job | undefined;
+  let hasState = false;
   let stderr = "";
   const decoder = new TextDecoder();
   const glue = await new Promise<Awaited<ReturnType<typeof createGlue>>>((resolve, reject) => {
     createGlue({
       instantiateWasm(imports, receive) {
-        WebAssembly.instantiate(module, imports)
+        instantiate(module, imports)
           .then((instance) => receive(instance, module))
           .catch(reject);
         return {};
@@ -42,11 +49,10 @@ async function instantiate(
   });
   // What is written to these would go to the console. Without them, it is a file like any other.
   for (const device of ["/dev/stdout", "/dev/stderr"]) glue.FS.unlink(device);
-  glue.initialize();
   const restore = checkpoint(glue);
 
   return (next) => {
-    if (job && !(job.keepsState && next.keepsState)) restore();
+    if (job && !(hasState && next.keepsState)) restore();
     job = next;
     stderr = "";
     post({ type: "started" });
@@ -59,20 +65,22 @@ async function instantiate(
       if (thrown !== ABANDON) ending = endingOf(thrown, stderr);
     }
     for (const file of readFiles(glue.FS, job.outputs ?? [])) post({ type: "file", ...file });
-    // The pieces of a log need the memory that they have filled, and their reader ends the worker.
-    const isIdle = job.request.command !== "log";
-    const isTooLarge = isIdle && glue.HEAPU8.length > MAX_IDLE_MEMORY_BYTES;
-    const reusable = ending.type === "done" && !isTooLarge;
-    post({ type: "ended", ending, reusable });
+    hasState = ending.type === "done" && !!job.keepsState;
+    const { length } = glue.HEAPU8;
+    const reusable = ending.type === "done" && (!!job.isPiece || length <= MAX_IDLE_MEMORY_BYTES);
+    post({ type: "ended", ending, reusable, isLarge: length > LARGE_MEMORY_BYTES });
   };
 }
 
 /** The worker's side of a `Lane`. Returns the function that receives its messages. */
-export function serve(post: (message: FromWorker) => void): (message: ToWorker) => void {
+export function serve(
+  post: (message: FromWorker) => void,
+  instantiate: Instantiate = WebAssembly.instantiate,
+): (message: ToWorker) => void {
   let ready: Promise<(job: Job) => void> | undefined;
   const end = (ending: Ending): void => post({ type: "ended", ending, reusable: false });
   return (message) => {
-    if (message.type === "start") ready = instantiate(message.module, post);
+    if (message.type === "start") ready = start(message.module, post, instantiate);
     ready
       ?.then(
         (run) => message.type === "job" && run(message.job),

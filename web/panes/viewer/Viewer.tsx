@@ -62,7 +62,7 @@ export function Viewer({ Drawer, isLoadingMlir }: Props & { isLoadingMlir: boole
   const id = useScreen("id");
   const viewed = useScreen("viewed");
   const current = useScreen("current");
-  // The whole engine also loads in the background, behind a run that the starter has finished.
+  // A run that could not load it stays on screen while the next attempt is made.
   const waiting = isLoadingMlir && (current?.run.outcome ?? "running") === "running";
   return (
     <section className="pane viewer" aria-label="Viewer" onKeyDown={onFindKey}>

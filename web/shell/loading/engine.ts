@@ -4,15 +4,12 @@ import type { Engine } from "#client";
 import { createBrowserEngine } from "#client/browser.ts";
 import { reportLoadFailure } from "../../base/loadFailures.ts";
 
-/** Set by the build. */
-declare const ENGINE_BYTES: Record<"engine" | "starter", number>;
-
 export interface Loading {
-  /** How much of the engine has arrived, in whole percent. Null while nothing is loading. */
+  /** How much of the engine's core has arrived, in whole percent. Null while nothing is loading. */
   percent: number | null;
   /** Why the download is being tried again, if it is. */
   setback: string | null;
-  hasWhole: boolean;
+  isLoaded: boolean;
 }
 
 export const LoadingContext = createContext<StoreApi<Loading> | null>(null);
@@ -22,18 +19,14 @@ export function useLoading<K extends keyof Loading>(part: K): Loading[K] {
 }
 
 export function loadEngine(): { engine: Engine; loading: StoreApi<Loading> } {
-  const loading = createStore<Loading>(() => ({ percent: 0, setback: null, hasWhole: false }));
+  const loading = createStore<Loading>(() => ({ percent: 0, setback: null, isLoaded: false }));
   const rest = (): void => loading.setState({ percent: null, setback: null });
   const engine = createBrowserEngine({
-    // A link's document would most likely need the whole engine at once.
-    useStarter: location.hash === "",
-    onProgress(file, bytes) {
-      loading.setState({ percent: Math.floor((100 * bytes) / ENGINE_BYTES[file]) });
-    },
+    onProgress: (share) => loading.setState({ percent: Math.floor(100 * share) }),
     onRetry: (setback) => loading.setState({ percent: 0, setback }),
-    onSettled(hasWhole) {
+    onSettled(isLoaded) {
       rest();
-      loading.setState({ hasWhole });
+      loading.setState({ isLoaded });
     },
     onUnavailable: reportLoadFailure,
   });

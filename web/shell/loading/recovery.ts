@@ -25,8 +25,8 @@ export function offerRecovery(session: Session, loading: StoreApi<Loading>): voi
   });
   addEventListener("online", retry);
   // An edit, or Run again, may be what gets through.
-  loading.subscribe(({ hasWhole }, before) => {
-    if (hasWhole && !before.hasWhole) retry();
+  loading.subscribe(({ isLoaded }, before) => {
+    if (isLoaded && !before.isLoaded) retry();
   });
   session.subscribe(({ run }) => {
     const outcome = run.current?.run.outcome;

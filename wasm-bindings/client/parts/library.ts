@@ -1,0 +1,58 @@
+import { decompress } from "fzstd";
+import { sizes, urls } from "#parts";
+import { download, fetchFile } from "../download/file.ts";
+import type { RetryOptions } from "../download/retry.ts";
+import type { Job } from "../messages.ts";
+import { HINTS_SECTION, type Hints, partsFor } from "./hints.ts";
+
+export interface LibraryOptions extends RetryOptions {
+  /** Receives the share of the core that has arrived. Another attempt counts from nothing. */
+  onProgress?: ((share: number) => void) | undefined;
+}
+
+async function unpack(response: Response): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(decompress(await response.bytes()) as Uint8Array<ArrayBuffer>);
+}
+
+/** The parts of the engine that have been compiled. Workers share them, and so their machine code. */
+export class PartLibrary {
+  readonly urls: string[] = urls;
+  readonly compiled = new Map<number, WebAssembly.Module>();
+  readonly #options: LibraryOptions;
+  readonly #expected = new Map<number, Promise<void>>();
+  #hints: Hints = {};
+
+  constructor(options: LibraryOptions) {
+    this.#options = options;
+  }
+
+  async core(): Promise<WebAssembly.Module> {
+    const onProgress = (bytes: number): void => this.#options.onProgress?.(bytes / (sizes[0] ?? 1));
+    const core = await download(urls[0] ?? "", unpack, { ...this.#options, onProgress });
+    const [hints] = WebAssembly.Module.customSections(core, HINTS_SECTION);
+    this.#hints = JSON.parse(new TextDecoder().decode(hints));
+    return core;
+  }
+
+  /** Fetches, all at once, what the job will probably call. It may not, so a failure is let pass. */
+  async expect(job: Job): Promise<void> {
+    const { signal } = this.#options;
+    const fetch = async (number: number): Promise<void> => {
+      await fetchFile(urls[number] ?? "", unpack, { signal }).then(
+        (module) => this.compiled.set(number, module),
+        () => {},
+      );
+      this.#expected.delete(number);
+    };
+    const missing = [...partsFor(job, this.#hints)].filter((number) => !this.compiled.has(number));
+    for (const number of missing)
+      if (!this.#expected.has(number)) this.#expected.set(number, fetch(number));
+    await Promise.all(missing.map((number) => this.#expected.get(number)));
+  }
+
+  /** For a part that a job cannot do without. It is tried several times. */
+  async require(number: number): Promise<void> {
+    const options = { signal: this.#options.signal, cache: "reload" } as const;
+    this.compiled.set(number, await download(urls[number] ?? "", unpack, options));
+  }
+}

@@ -1,0 +1,4 @@
+/** The address of each part of the engine, the core first. scripts/parts writes this module. */
+export const urls: string[];
+/** The size of each as it is downloaded. */
+export const sizes: number[];
