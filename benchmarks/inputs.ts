@@ -1,13 +1,22 @@
 // The documents that are measured.
+import assert from "node:assert";
 import { globSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Document, makeDocument } from "#client";
+import { withPasses } from "../conformance/resume/edits.ts";
 import { type Example, parseExample } from "../examples/parse.ts";
 
 const lines = (length: number, line: (index: number) => string): string =>
   Array.from({ length }, (_, index) => line(index)).join("\n");
 
 export const lineCount = ({ payload }: Document): number => payload.trimEnd().split("\n").length;
+
+export const ADDED_PASS = "cse";
+export const EDITED_PASS = "symbol-dce";
+
+export function appending(document: Document, passes: string[]): Document {
+  return { ...document, flags: withPasses(document.flags, [], passes) };
+}
 
 /** The gallery's examples that succeed, and that upstream's mlir-opt can run too. */
 export function examples(): Example[] {
@@ -16,6 +25,12 @@ export function examples(): Example[] {
     .map((path) => parseExample(basename(path, ".mlir"), readFileSync(path, "utf8")))
     .filter(({ outcome }) => outcome === "ok")
     .filter(({ document }) => !/loop\.get_parent_for|apply_patterns\.pdl/.test(document.schedule));
+}
+
+export function example(name: string): Example {
+  const found = examples().find((example) => example.name === name);
+  assert(found, `There is no example ${name}`);
+  return found;
 }
 
 function schedule(ops: string, loop = "scf.for"): string {
@@ -101,6 +116,12 @@ export function flatFunction(ops: number): Document {
   return makeDocument({ payload: `func.func @flat(%x: i32) {\n${body}\n  return\n}` });
 }
 
+const TOSA_TO_LLVM = [
+  "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith),canonicalize,cse",
+  "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops",
+  "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts",
+];
+
 /** Layers as in a language model, in TOSA: a normalization, a gated projection and a residual. */
 export function model(layers: number): Document {
   const layer = (i: number): string => `
@@ -126,7 +147,6 @@ func.func @model(%x0: !x${Array.from({ length: layers }, (_, i) => `, %w${i}: !w
 ${lines(layers, layer)}
   return %x${layers} : !x
 }`,
-    flags:
-      "--pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith),canonicalize,cse)'",
+    flags: `--pass-pipeline='builtin.module(${TOSA_TO_LLVM.join(",")})'`,
   });
 }

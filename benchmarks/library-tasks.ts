@@ -3,14 +3,15 @@ import assert from "node:assert";
 import type { Document, Engine, Inspection, Point, Run } from "#client";
 import { decodeLink, encodeLink } from "#client/link.ts";
 import { diffLines } from "#diff";
+import { ADDED_PASS, appending, EDITED_PASS } from "./inputs.ts";
 import { invocationOf } from "./invocation.ts";
 import { time } from "./measure.ts";
 import { middleChange, stepNamed } from "./steps.ts";
 
 const FIRST_ROWS = { offset: 0, limit: 100 };
 
-async function finishedRun(engine: Engine, document: Document): Promise<Run> {
-  const run = engine.run(document);
+async function finishedRun(engine: Engine, document: Document, earlier?: Run): Promise<Run> {
+  const run = engine.run(document, undefined, earlier);
   await run.finished;
   assert(run.outcome === "ok", `The run ended in ${run.outcome}: ${run.diagnostics[0]?.message}`);
   return run;
@@ -40,6 +41,21 @@ function timed(work: (engine: Engine, document: Document) => Promise<unknown>) {
   return async (engine: Engine, document: Document) => ({
     milliseconds: await timeOn(engine, () => work(engine, document)),
   });
+}
+
+/** A run, a look at its last change, and then a pass added at its end and exchanged for another. */
+async function edits(engine: Engine, document: Document) {
+  let run: Run | undefined;
+  const runWith = (...added: string[]): Promise<number> =>
+    timeOn(engine, async () => {
+      run = await finishedRun(engine, appending(document, added), run);
+    });
+  const whole = await runWith();
+  const late = await timeOn(engine, async () => {
+    const step = run?.steps.findLast(({ changed }) => changed)?.id ?? 0;
+    assert((await run?.replays.texts([{ step, side: "after" }], { urgent: true }))?.[0]);
+  });
+  return { whole, late, added: await runWith(ADDED_PASS), edited: await runWith(EDITED_PASS) };
 }
 
 async function features(engine: Engine, document: Document) {
@@ -90,6 +106,7 @@ export const tasks = {
     const run = await finishedRun(engine, document);
     await textsAround(run, middleChange(run.steps));
   }),
+  edits,
   features,
   outline: async (engine: Engine, { payload }: Document) => {
     const inspection = engine.inspect(payload);

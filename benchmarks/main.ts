@@ -4,21 +4,23 @@ import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { makeDocument } from "#client";
 import { launch } from "./browser.ts";
-import { model as generatedModel } from "./inputs.ts";
+import { example, model as generatedModel } from "./inputs.ts";
+import { splitFlags } from "./invocation.ts";
 import { hardware } from "./report.ts";
-import type { Context, Section } from "./section.ts";
+import type { Context, Named, Section } from "./section.ts";
 import { checking } from "./sections/checking.ts";
-import { delivery } from "./sections/delivery.ts";
 import { editing } from "./sections/editing.ts";
 import { features } from "./sections/features.ts";
 import { gallery } from "./sections/gallery.ts";
 import { growth } from "./sections/growth.ts";
 import { keystroke } from "./sections/keystroke.ts";
 import { logs } from "./sections/logs.ts";
+import { model } from "./sections/model.ts";
 import { nativeEngine } from "./sections/native.ts";
 import { outline } from "./sections/outline.ts";
 import { responsiveness } from "./sections/responsiveness.ts";
-import { model, steps } from "./sections/timeline.ts";
+import { steps } from "./sections/steps.ts";
+import { terminal } from "./sections/terminal.ts";
 import { tracing } from "./sections/tracing.ts";
 import { views } from "./sections/views.ts";
 import { visit } from "./sections/visit.ts";
@@ -35,14 +37,20 @@ const SECTIONS: Record<string, Section> = {
   features,
   outline,
   checking,
-  delivery,
+  terminal,
   editing,
   views,
   logs,
   native: nativeEngine,
 };
-const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [--checked 'FILE FLAGS']... [SECTION...]
+const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [--kernel 'FILE FLAGS']
+  [--checked 'FILE FLAGS']... [SECTION...]
 The sections are: ${Object.keys(SECTIONS).join(" ")}`;
+
+function read(file: string, flags: string): Named {
+  const document = makeDocument({ payload: readFileSync(file, "utf8"), flags });
+  return { name: basename(file), document };
+}
 
 function readArguments(given: string[]): Omit<Context, "browser"> & { names: string[] } {
   // parseArgs refuses a separate value that begins with a dash, as these flags do.
@@ -53,22 +61,26 @@ function readArguments(given: string[]): Omit<Context, "browser"> & { names: str
     options: {
       smoke: { type: "boolean", default: false },
       checked: { type: "string", multiple: true, default: [] },
+      kernel: { type: "string" },
       model: { type: "string" },
       "model-flags": { type: "string" },
     },
   });
-  const { smoke, checked, model: file, "model-flags": flags } = values;
+  const { smoke, checked, kernel, model: file, "model-flags": flags } = values;
   const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
   if (unknown) throw new Error(`There is no section '${unknown}'`);
   if (!file !== !flags) throw new Error("--model and --model-flags go together");
-  const document =
-    file && flags
-      ? makeDocument({ payload: readFileSync(file, "utf8"), flags })
-      : generatedModel(smoke ? 2 : 300);
+  const [kernelFile = ""] = splitFlags(kernel ?? "");
   return {
     plan: { smoke },
     checked,
-    model: { name: file ? basename(file) : "Generated TOSA model", document },
+    model:
+      file && flags
+        ? read(file, flags)
+        : { name: "Generated TOSA model", document: generatedModel(smoke ? 2 : 200) },
+    kernel: kernel
+      ? read(kernelFile, kernel.slice(kernelFile.length))
+      : example("02-matmul-to-llvm"),
     names: positionals.length > 0 ? positionals : Object.keys(SECTIONS),
   };
 }

@@ -12,6 +12,8 @@ const QUICK = { milliseconds: 600, runs: 15 };
 export interface Plan {
   /** Tiny inputs and one run of each, to see that the benchmark itself works. */
   smoke: boolean;
+  /** Even a slow run is repeated, as it is a warm one that counts. */
+  insistsOnWarm?: boolean;
 }
 
 export interface Cost {
@@ -31,7 +33,8 @@ export async function repeat<Key extends string>(
 ): Promise<Record<Key, number>> {
   let started = performance.now();
   const first = await once();
-  if (plan.smoke || performance.now() - started > SLOW_MS) return first;
+  const isSlow = performance.now() - started > SLOW_MS;
+  if (plan.smoke || (isSlow && !plan.insistsOnWarm)) return first;
   started = performance.now();
   const samples: Record<Key, number>[] = [];
   while (

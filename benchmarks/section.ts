@@ -2,10 +2,17 @@ import type { Browser } from "@playwright/test";
 import type { Document } from "#client";
 import type { Plan } from "./measure.ts";
 
+export interface Named {
+  name: string;
+  document: Document;
+}
+
 export interface Context {
   plan: Plan;
   browser: Browser;
-  model: { name: string; document: Document };
+  model: Named;
+  /** A small document with a schedule, such as people share. */
+  kernel: Named;
   /** Further programs for Check: the arguments of `mlir-explorer check` for each. */
   checked: string[];
 }

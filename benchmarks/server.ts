@@ -49,8 +49,11 @@ function slowLink(megabits: number) {
   };
 }
 
-/** Given megabits a second, it sends gzip at that rate. Otherwise it sends files as they are. */
-export async function serve(site: Site, megabits?: number): Promise<Server> {
+/**
+ * Given megabits a second, it sends gzip at that rate, and begins each answer after `latencyMs`.
+ * Otherwise it sends files as they are.
+ */
+export async function serve(site: Site, megabits?: number, latencyMs = 0): Promise<Server> {
   const link = megabits === undefined ? undefined : slowLink(megabits);
   const bodies = new Map([...site].map(([path, data]) => [path, link ? gzipSync(data) : data]));
   const requests: { at: number; bytes: number }[] = [];
@@ -65,7 +68,7 @@ export async function serve(site: Site, megabits?: number): Promise<Server> {
       "Cache-Control": "max-age=3600",
       ...(link && { "Content-Encoding": "gzip" }),
     });
-    if (link) void link(response, body);
+    if (link) void setTimeout(latencyMs).then(() => link(response, body));
     else response.end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -12,5 +12,5 @@ export const gallery: Section = async ({ plan }) => {
   const documents = chosen.map(({ document }) => document);
   const costs = await libraryEach(plan, "trace", documents);
   for (const [index, { name, document }] of chosen.entries())
-    row(name, ...compare(costs[index] as Cost, await native(plan, document), 0.5));
+    row(name, ...compare(costs[index] as Cost, await native(plan, document), 0.25));
 };

@@ -1,7 +1,6 @@
-import assert from "node:assert";
 import type { Locator } from "@playwright/test";
 import { tabMemory } from "../browser.ts";
-import { examples } from "../inputs.ts";
+import { example } from "../inputs.ts";
 import { repeat } from "../measure.ts";
 import { DIFF, openDocument, timeUntil, withExplorer } from "../page.ts";
 import { COMPARISON, compare, table } from "../report.ts";
@@ -33,8 +32,7 @@ export const keystroke: Section = async ({ plan, browser }) => {
   const title = "Keystroke to new diff, against stock wasm in a fresh worker";
   const row = table(title, ["Example", ...COMPARISON]);
   for (const { name, editor, prefix, digits } of EDITS) {
-    const document = examples().find((example) => example.name === name)?.document;
-    assert(document, `There is no example ${name}`);
+    const { document } = example(name);
     const cost = await withExplorer(browser, async (explorer) => {
       const { page } = explorer;
       await openDocument(explorer, document);
@@ -49,6 +47,6 @@ export const keystroke: Section = async ({ plan, browser }) => {
       });
       return { milliseconds, bytes: await tabMemory(browser) };
     });
-    row(name, ...compare(cost, await stock(plan, browser, document), 0.1));
+    row(name, ...compare(cost, await stock(plan, browser, document), 0.05));
   }
 };

@@ -1,19 +1,8 @@
-import { lineCount, manyFunctions, manyLoops } from "../inputs.ts";
+import { manyFunctions, manyLoops } from "../inputs.ts";
 import { library } from "../library.ts";
-import { DUMP_AFTER_PASSES, listSteps, native, traceCommand } from "../processes.ts";
+import { DUMP_AFTER_PASSES, native } from "../processes.ts";
 import { COMPARISON, compare, count, table } from "../report.ts";
 import type { Section } from "../section.ts";
-import { middleChange } from "../steps.ts";
-
-export const model: Section = async ({ plan, model: { name, document } }) => {
-  const title = "A model's timeline and one step's IR, against native dumping after each pass";
-  const row = table(title, [`${name}, ${count(lineCount(document))} lines`, ...COMPARISON]);
-  const dumping = await native(plan, document, DUMP_AFTER_PASSES);
-  row("Warm", ...compare(await library(plan, "traceAndStep", document), dumping, 0.5));
-  const step = ["--step", `${middleChange(await listSteps(document))}`];
-  row("Cold command line", ...compare(await traceCommand(plan, document, step), dumping, 1));
-};
-
 export const steps: Section = async ({ plan }) => {
   const title = "A long timeline and one step's IR, warm, against native dumping after each step";
   const row = table(title, ["Input", ...COMPARISON]);
