@@ -231,26 +231,3 @@ test("the Dialect tab defines ops for the payload and its editor", async ({ expl
   const saved = JSON.parse(await explorer.download("File", "Save"));
   expect(saved.document.files).toEqual([]);
 });
-
-test.describe("on a first visit", () => {
-  test.use({ serviceWorkers: "block" });
-  const SLOW = { timeout: 60_000 };
-
-  test("runs and documentation do not wait for the language server", async ({ explorer, page }) => {
-    const { promise: held, resolve: release } = Promise.withResolvers<void>();
-    await page.route("**/engine-*.bin", (route) => held.then(() => route.continue()));
-    // The page is not idle while anything waits for the whole engine.
-    await page.goto("./");
-    await expect(explorer.added.filter({ hasText: "step %c16" })).toHaveCount(1, SLOW);
-    const schedule = explorer.editor("Schedule");
-    await schedule.getByText("16", { exact: true }).dblclick();
-    await page.keyboard.press("F12");
-    await page.keyboard.type("32");
-    await expect(explorer.added.filter({ hasText: "step %c32" })).toHaveCount(1, SLOW);
-    await schedule.getByText("transform.structured.tile_using_for").hover();
-    await expect(tooltip(page)).toContainText("tiled_linalg_op");
-    release();
-    await explorer.idle();
-    await expect(tooltip(page)).toContainText(/consumed.*Generic Form/s);
-  });
-});

@@ -62,7 +62,10 @@ test("an engine that never comes is no crash, and Try again gets it", async ({ p
   await expect(page.getByRole("status", { name: "Check" })).toContainText("Same");
 });
 
-test("what needs a part that did not come is done when the network is back", async ({ page, host }) => {
+test("what needs a part that did not come is done when the network is back", async ({
+  page,
+  host,
+}) => {
   // An offline copy would have all the parts.
   host.faults = [{ paths: /service-worker/, kind: 503 }];
   const explorer = new Explorer(page);
@@ -70,12 +73,18 @@ test("what needs a part that did not come is done when the network is back", asy
   forbidReload(page);
   await explorer.expectOutcome("ok");
   host.faults.push({ paths: PART, kind: "cut" });
-  await explorer.fill(explorer.flags, "--transform-interpreter --convert-scf-to-emitc --convert-scf-to-cf");
+  await explorer.fill(
+    explorer.flags,
+    "--transform-interpreter --convert-scf-to-emitc --convert-scf-to-cf",
+  );
   await explorer.expectOutcome("unavailable");
   await expect(noticeOf(page)).toContainText(/could not be loaded.*cut short/);
   await explorer.fill(explorer.flags, "--transform-interpreter");
   await explorer.expectOutcome("ok");
-  await explorer.fill(explorer.flags, "--transform-interpreter --convert-scf-to-cf --convert-to-llvm");
+  await explorer.fill(
+    explorer.flags,
+    "--transform-interpreter --convert-scf-to-cf --convert-to-llvm",
+  );
   await explorer.expectOutcome("unavailable");
 
   await page.context().setOffline(true);

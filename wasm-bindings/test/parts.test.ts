@@ -75,7 +75,11 @@ test("no step is blamed for a part that does not come, and the others serve on",
   await finished(engineOnParts({ compiled }).run(small));
   const engine = engineOnParts({ urls: nowhere, compiled });
   const cut = await finished(engine.run(lowering));
-  expect([cut.outcome, culprit(cut), cut.activeStep]).toEqual(["unavailable", undefined, undefined]);
+  expect([cut.outcome, culprit(cut), cut.activeStep]).toEqual([
+    "unavailable",
+    undefined,
+    undefined,
+  ]);
   expect(cut.diagnostics).toMatchObject([
     { message: "MLIR could not be loaded. A part could not be read", source: "engine", step: null },
   ]);

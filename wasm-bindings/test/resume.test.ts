@@ -138,5 +138,8 @@ test("what the passes that are taken over said is said again, and a failure come
     { flags: "--print-op-stats --cse --transform-interpreter=entry-point=other" },
   );
   expect(taken[1]).toEqual(["print-op-stats", "cse"]);
-  expect([run.outcome, run.steps[0].printed]).toEqual(["error", expect.stringContaining("scf.for")]);
+  expect([run.outcome, run.steps[0].printed]).toEqual([
+    "error",
+    expect.stringContaining("scf.for"),
+  ]);
 });

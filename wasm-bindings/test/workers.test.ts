@@ -9,7 +9,8 @@ afterEach(() => vi.useRealTimers());
 function engineWithWorkers(isLarge = false) {
   const alive = new Set();
   const spawn = vi.fn((onMessage) => {
-    const end = () => onMessage({ type: "ended", ending: { type: "done" }, reusable: true, isLarge });
+    const end = () =>
+      onMessage({ type: "ended", ending: { type: "done" }, reusable: true, isLarge });
     const worker = { post: () => setTimeout(end, 1000), terminate: () => alive.delete(worker) };
     alive.add(worker);
     return worker;

@@ -11,7 +11,8 @@ export interface LibraryOptions extends RetryOptions {
 }
 
 async function unpack(response: Response): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(decompress(await response.bytes()) as Uint8Array<ArrayBuffer>);
+  const packed = new Uint8Array(await response.arrayBuffer());
+  return WebAssembly.compile(decompress(packed) as Uint8Array<ArrayBuffer>);
 }
 
 /** The parts of the engine that have been compiled. Workers share them, and so their machine code. */
