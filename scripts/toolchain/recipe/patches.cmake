@@ -1,5 +1,5 @@
-# Every change to upstream's code. Each is a file, a text in it, and the text
-# that takes its place. None alters what a pass makes of valid IR.
+# Every change to upstream's code. After the file come pairs of a text in it and
+# the text that takes its place. None alters what a pass makes of valid IR.
 
 # Emscripten's INT64_C makes a long, and its int64_t is a long long.
 patch(mlir/lib/Dialect/Tosa/Transforms/TosaValidation.cpp
@@ -22,3 +22,14 @@ foreach(header OpDefinition Types Attributes)
 endforeach()
 patch(mlir/lib/Rewrite/PatternApplicator.cpp
   "#ifndef NDEBUG\n            OpBuilder::Listener *old" "#if 0\n            OpBuilder::Listener *old")
+
+# One-Shot Bufferize asks three questions of each read and each write of a
+# buffer, and its caches are slower than these answers. Values of one region are
+# in the same loop, nothing is reached from a block that has no successors, and
+# ops of one region do not exclude each other.
+patch(mlir/lib/Dialect/Bufferization/Transforms/OneShotAnalysis.cpp
+  "Region *rRead ="
+  "if (def.getParentRegion() == uRead->getOwner()->getParentRegion()) continue; Region *rRead ="
+  "Block *writeBlock =" "if (readBlock->hasNoSuccessors()) return true; Block *writeBlock ="
+  "if (state.insideMutuallyExclusiveRegions("
+  "if (readingOp->getParentRegion() != conflictingWritingOp->getParentRegion() && state.insideMutuallyExclusiveRegions(")
