@@ -23,13 +23,18 @@ endforeach()
 patch(mlir/lib/Rewrite/PatternApplicator.cpp
   "#ifndef NDEBUG\n            OpBuilder::Listener *old" "#if 0\n            OpBuilder::Listener *old")
 
-# One-Shot Bufferize asks three questions of each read and each write of a
-# buffer, and its caches are slower than these answers. Values of one region are
-# in the same loop, nothing is reached from a block that has no successors, and
-# ops of one region do not exclude each other.
+# One-Shot Bufferize compares each read of a buffer with each write, which is
+# half of the time that lowering a model takes. These give the commonest answers
+# sooner. Values of one region are in the same loop. Nothing is reached from a
+# block that has no successors. Ops of one region do not exclude each other. And
+# its last test, that the write is before all that is read, goes ahead of the
+# slower ones, as any one of them clears the pair.
 patch(mlir/lib/Dialect/Bufferization/Transforms/OneShotAnalysis.cpp
-  "Region *rRead ="
-  "if (def.getParentRegion() == uRead->getOwner()->getParentRegion()) continue; Region *rRead ="
-  "Block *writeBlock =" "if (readBlock->hasNoSuccessors()) return true; Block *writeBlock ="
-  "if (state.insideMutuallyExclusiveRegions("
-  "if (readingOp->getParentRegion() != conflictingWritingOp->getParentRegion() && state.insideMutuallyExclusiveRegions(")
+  "Region *rRead =" [[
+    if (def.getParentRegion() == uRead->getOwner()->getParentRegion()) continue; Region *rRead =]]
+  "Block *writeBlock =" [[
+    if (readBlock->hasNoSuccessors()) return true; Block *writeBlock =]]
+  "if (state.insideMutuallyExclusiveRegions(" [[
+    if (readingOp->getParentRegion() != conflictingWritingOp->getParentRegion() && state.insideMutuallyExclusiveRegions(]]
+  "if (areNonConflictingSubsets(" [[
+    if (llvm::all_of(definitions, [&](Value d) { return d.getDefiningOp() && happensBefore(conflictingWritingOp, d.getDefiningOp(), domInfo); })) continue; if (areNonConflictingSubsets(]])
