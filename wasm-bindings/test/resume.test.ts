@@ -41,17 +41,12 @@ test("an edit takes over the passes before it", async () => {
 });
 
 test("a later pass that loads a dialect can change an earlier one, so all of it runs", async () => {
-  // One of Linalg's patterns folds the size of a tensor that any op makes.
-  const payload = `func.func @f(%t: tensor<?xf32>, %n: index) -> index {
-  %zero = arith.constant 0 : index
-  %size = tensor.dim %t, %zero : tensor<?xf32>
-  return %size : index
-}`;
+  const lowering = "--canonicalize --convert-elementwise-to-linalg";
   const { taken } = await edit(
-    { payload, flags: "--canonicalize" },
-    ...flags("--canonicalize --convert-elementwise-to-linalg", "--canonicalize --cse"),
+    { flags: "--canonicalize" },
+    ...flags(lowering, `${lowering} --cse`, "--canonicalize --cse"),
   );
-  expect(taken).toEqual([[], []]);
+  expect(taken.map(({ length }) => length)).toEqual([0, 2, 0]);
 });
 
 test("nested pipelines that are merged are taken over whole or not at all", async () => {
