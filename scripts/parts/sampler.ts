@@ -14,11 +14,13 @@ const { marking, marks, tests, examples }: Assignment = workerData;
 const samples: [string, Sample][] = [];
 let path = "";
 
-function takeMarks(memory: WebAssembly.Memory): Uint32Array {
+/** Clears all marks but those that are to be `kept`. */
+function takeMarks(memory: WebAssembly.Memory, kept: Uint32Array = new Uint32Array()): Uint32Array {
   const ran = new Uint8Array(memory.buffer, ...marks);
   const functions: number[] = [];
   for (let at = ran.indexOf(1); at >= 0; at = ran.indexOf(1, at + 1)) functions.push(at);
   ran.fill(0);
+  for (const body of kept) ran[body] = 1;
   return Uint32Array.from(functions);
 }
 
@@ -27,9 +29,13 @@ const engine = new Engine({
   spawn(onMessage) {
     let memory: WebAssembly.Memory;
     let words: string[] = [];
+    /** What a worker calls as it starts counts for every job, which puts that into the core. */
+    let start: Uint32Array | undefined;
     const receive = serve(
       (message) => {
-        if (message.type === "ended") samples.push([path, { words, functions: takeMarks(memory) }]);
+        if (message.type === "started") start ??= takeMarks(memory);
+        if (message.type === "ended")
+          samples.push([path, { words, functions: takeMarks(memory, start) }]);
         onMessage(message);
       },
       async (module, imports) => {

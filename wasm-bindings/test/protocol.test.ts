@@ -67,6 +67,9 @@ test("every message of the engine has the shape that the protocol gives it", asy
   }
   await engine.readCommandLine(["-", "--irdl-file", "toy.mlir"]);
   await engine.run(makeDocument({ payload: "module {}\n// -----\nmodule {}\n" })).finished;
+  const earlier = engine.run(makeDocument({ payload: "module {}", flags: "--cse" }));
+  await earlier.finished;
+  await engine.run({ ...earlier.document, flags: "--cse --cse" }, undefined, earlier).finished;
   await engine.validate(makeDocument({ chunk: 1 }));
   const language = new Language(engine.lane("language"));
   await Promise.all([language.flags(), language.typing("-p=any(")]);
