@@ -24,6 +24,7 @@ import { terminal } from "./sections/terminal.ts";
 import { tracing } from "./sections/tracing.ts";
 import { views } from "./sections/views.ts";
 import { visit } from "./sections/visit.ts";
+import { weights } from "./sections/weights.ts";
 
 const SECTIONS: Record<string, Section> = {
   keystroke,
@@ -41,6 +42,7 @@ const SECTIONS: Record<string, Section> = {
   editing,
   views,
   logs,
+  weights,
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [--kernel 'FILE FLAGS']

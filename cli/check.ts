@@ -45,7 +45,8 @@ async function runAndCheck(engine: Engine, given: string[]) {
     lane: "run",
   });
   if (found.step === null || !args.options.has("reproducer")) return reportOf(found, run);
-  const reproducer = withDifference(await run.replays.reproducer(found.step), found);
+  const named = withDifference(await run.replays.reproducer(found.step), found);
+  const reproducer = await (await engine.restoreWeights(named, run.weights)).text();
   return { ...reportOf(found, run), reproducer };
 }
 

@@ -35,6 +35,7 @@ export const commands: Record<string, Command> = {
       ...documentOptions,
       "--step ID": "Add that step's IR and handles; with --text, print only that step",
       "--patterns": "With --step, add its patterns and folds",
+      "--weights": "Put a model's weights in the JSON's IR, which otherwise has their names",
       "--timeout SECONDS": "By default 60",
     },
     load: async () => (await import("./trace.ts")).trace,

@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { access, constants } from "node:fs/promises";
-import { MAX_INPUT_BYTES } from "#client";
+import { BlobWriter, MAX_INPUT_BYTES, MAX_MODEL_BYTES, MIN_MODEL_BYTES } from "#client";
 import { cannot, TooLargeError } from "./errors.ts";
 
 function stat(path: string): Stats | undefined {
@@ -56,22 +56,22 @@ function checkSize(path: string, size: number, limit: number): void {
     throw new TooLargeError(`${name} is larger than the limit of ${limit >> 20} MiB`);
 }
 
-async function readAll(path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+async function readAll(path: string, limit: number): Promise<Blob> {
   const stats = path === "-" ? fstatSync(0) : statSync(path);
   if (stats.isDirectory()) throw new Error("it is a folder");
   checkSize(path, stats.size, limit);
-  const chunks: Buffer[] = [];
+  const writer = new BlobWriter();
   let size = 0;
   for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
-    chunks.push(chunk);
+    writer.write(chunk);
     size += chunk.length;
     checkSize(path, size, limit);
   }
-  return Buffer.concat(chunks);
+  return writer.finish();
 }
 
 /** Reads a file, or standard input for "-". A pipe is not read on past the limit. */
-export function readUpTo(path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+export function readUpTo(path: string, limit: number): Promise<Blob> {
   return readAll(path, limit).catch(cannot("read", path));
 }
 
@@ -82,8 +82,23 @@ export async function blobOf(path: string): Promise<Blob> {
   return openAsBlob(path);
 }
 
-/** One of a document's files, unless it has been `read`. */
-export async function readInput(path: string, read?: Uint8Array): Promise<Uint8Array> {
-  checkSize(path, read?.length ?? 0, MAX_INPUT_BYTES);
-  return read ?? readUpTo(path, MAX_INPUT_BYTES);
+export function isModel(path: string): boolean {
+  const stats = path === "-" ? undefined : stat(path);
+  return !!stats?.isFile() && stats.size >= MIN_MODEL_BYTES;
+}
+
+/** The file of a payload. That of a model is read as it is needed. */
+export async function openPayload(path: string): Promise<Blob> {
+  if (!isModel(path)) return readUpTo(path, MAX_MODEL_BYTES);
+  const blob = await blobOf(path);
+  checkSize(path, blob.size, MAX_MODEL_BYTES);
+  return blob;
+}
+
+/** All of a file, which by default is one of a document's. */
+export async function readInput(
+  path: string,
+  limit: number = MAX_INPUT_BYTES,
+): Promise<Uint8Array> {
+  return new Uint8Array(await (await readUpTo(path, limit)).arrayBuffer());
 }

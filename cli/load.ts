@@ -3,14 +3,16 @@ import {
   type CommandLine,
   type Document,
   decodeSaved,
+  decodeSavedFile,
   type Engine,
-  encodeLink,
   isSaved,
+  isSavedFile,
   makeDocument,
+  type Shared,
 } from "#client";
 import { type Arguments, numberOption, UsageError } from "./arguments.ts";
-import { cannot } from "./errors.ts";
-import { filesOf, readInput } from "./files.ts";
+import { cannot, TooLargeError } from "./errors.ts";
+import { filesOf, openPayload, readInput } from "./files.ts";
 
 export const DOCUMENT_OPTIONS = ["schedule", "chunk"];
 
@@ -29,25 +31,37 @@ export async function readInvocation(engine: Engine, args: Arguments): Promise<I
   return { ...args, input, flags, documentFiles };
 }
 
+async function documentIn(engine: Engine, file: Blob): Promise<Document> {
+  if (await isSavedFile(file)) return (await decodeSavedFile(file)).document;
+  // In the worker that a run needs anyway.
+  const parts = await engine.importPayload(file, "run");
+  return isSaved(parts.payload) ? decodeSaved(parts.payload).document : makeDocument(parts);
+}
+
 /**
- * The document that `FILE [flags] [--schedule FILE] [--chunk N]` describes. `bytes` is FILE, if
+ * The document that `FILE [flags] [--schedule FILE] [--chunk N]` describes. `piped` is FILE, if
  * that has been read already.
  */
 export async function loadDocument(
   engine: Engine,
   args: Invocation,
-  bytes?: Uint8Array,
+  piped?: Blob,
 ): Promise<Document> {
   const { input: file, flags } = args;
   const schedule = args.options.get("schedule");
   if (file === "-" && schedule === "-")
     throw new UsageError("Standard input can be the payload or the schedule, not both");
-  // In the worker that a run needs anyway.
-  const read = async (path: string, known?: Uint8Array): Promise<string> =>
-    engine.importFile(await readInput(path, known), "run").catch(cannot("read", path));
+  const read = async (path: string): Promise<string> =>
+    engine.importFile(await readInput(path), "run").catch(cannot("read", path));
 
-  const payload = await read(file, bytes);
-  const document = isSaved(payload) ? decodeSaved(payload).document : makeDocument({ payload });
+  const document = await documentIn(engine, piped ?? (await openPayload(file))).catch(
+    (error: Error) => {
+      if (!error.message.includes("larger than the limit")) return cannot("read", file)(error);
+      throw new TooLargeError(
+        `${file === "-" ? "Standard input" : file} is too large. ${error.message}`,
+      );
+    },
+  );
   if (flags !== "") document.flags = flags;
   if (schedule !== undefined) document.schedule = await read(schedule);
   const chunk = numberOption(args, "chunk");
@@ -66,12 +80,8 @@ export async function loadDocument(
   return document;
 }
 
-/** The fragment of a link to that document, with `--step` selected. */
-export async function loadLink(
-  engine: Engine,
-  args: Invocation,
-  bytes?: Uint8Array,
-): Promise<string> {
+/** That document, with `--step` selected. */
+export async function loadShared(engine: Engine, args: Invocation, piped?: Blob): Promise<Shared> {
   const step = numberOption(args, "step");
-  return encodeLink({ document: await loadDocument(engine, args, bytes), step });
+  return { document: await loadDocument(engine, args, piped), step };
 }

@@ -16,7 +16,7 @@ import { DOCUMENT_OPTIONS, type Invocation } from "./load.ts";
 import type { Report } from "./report.ts";
 
 /** A pipe can be read only once, so what turns out to be no log is handed on. */
-export type Input = { log: Blob; bytes?: never } | { log?: never; bytes?: Uint8Array };
+export type Input = { log: Blob; piped?: never } | { log?: never; piped?: Blob };
 
 async function logOfFolder(folder: string): Promise<Blob> {
   const files: LogFile[] = [];
@@ -41,9 +41,8 @@ export async function sniff(engine: Engine, args: Invocation): Promise<Input> {
     const log = await blobOf(file);
     return (await engine.isLog(log)) ? { log } : {};
   }
-  const bytes = await readUpTo(file, MAX_LOG_BYTES);
-  const log = new Blob([bytes]);
-  return (await engine.isLog(log)) ? { log } : { bytes };
+  const piped = await readUpTo(file, MAX_LOG_BYTES);
+  return (await engine.isLog(piped)) ? { log: piped } : { piped };
 }
 
 export function refusePatterns(args: Arguments): void {

@@ -1,12 +1,13 @@
-// A link may be longer than a URL or an argument can be, so the page is given a ticket for it.
+// A document may be longer than a URL or an argument can be, so the page is given a ticket for it.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { pipeline } from "node:stream/promises";
+import { encodeLink, encodeSavedFile, weightsInUse } from "#client";
 import { createNodeEngine } from "#client/node.ts";
 import { urlOf } from "./address.ts";
 import { type Arguments, numberOption, takeOptions } from "./arguments.ts";
-import { DOCUMENT_OPTIONS, loadLink, readInvocation } from "./load.ts";
+import { DOCUMENT_OPTIONS, loadShared, readInvocation } from "./load.ts";
 import { sniff } from "./log.ts";
 import { listen, siteFiles } from "./serve.ts";
 
@@ -20,18 +21,22 @@ function launchBrowser(url: string): void {
     .unref();
 }
 
-/** A log as it is, or else the link to a document. */
-async function contentOf(args: Arguments): Promise<{ content: Blob; isLog: boolean }> {
+/** A log as it is, the link to a document or, if that has weights, its saved file. */
+async function contentOf(args: Arguments): Promise<{ content: Blob; type: string }> {
   using engine = createNodeEngine(1);
   const invocation = await readInvocation(engine, args);
-  const { log, bytes } = await sniff(engine, invocation);
-  return { content: log ?? new Blob([await loadLink(engine, invocation, bytes)]), isLog: !!log };
+  const { log, piped } = await sniff(engine, invocation);
+  if (log) return { content: log, type: "application/octet-stream" };
+  const shared = await loadShared(engine, invocation, piped);
+  if (weightsInUse(shared.document))
+    return { content: encodeSavedFile(shared), type: "application/x-mlir-explorer" };
+  return { content: new Blob([await encodeLink(shared)]), type: "text/plain" };
 }
 
 export async function open(given: string[]): Promise<number> {
   const args = takeOptions(given, [...DOCUMENT_OPTIONS, "step", "port"], ["no-browser"]);
   const files = siteFiles();
-  const { content, isLog } = await contentOf(args);
+  const { content, type } = await contentOf(args);
   const [printed, launched] = [`open-${randomUUID()}`, `open-${randomUUID()}`];
   const tickets = new Set([printed, launched]);
   const server = createServer((request, response) => {
@@ -39,7 +44,6 @@ export async function open(given: string[]): Promise<number> {
     if (!tickets.has(ticket)) return files(request, response);
     // Other users of this machine can read a browser's arguments.
     if (ticket === launched) tickets.delete(ticket);
-    const type = isLog ? "application/octet-stream" : "text/plain";
     response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" });
     // A reader that goes away is no reason to stop serving.
     pipeline(content.stream(), response).catch(() => {});

@@ -6,17 +6,39 @@ import { DOCUMENT_OPTIONS, type Invocation, loadDocument, readInvocation } from 
 import { refusePatterns, reportOnLog, sniff } from "./log.ts";
 import { addStep, failedReport, type Report, reportOn } from "./report.ts";
 
+/** The report is one string, and Node has none of 512 MiB. */
+const MAX_WHOLE_BYTES = 448 * 2 ** 20;
+
 function parse(engine: Engine, given: string[]): Promise<Invocation> {
-  const args = takeOptions(given, [...DOCUMENT_OPTIONS, "timeout", "step"], ["patterns", "text"]);
+  const args = takeOptions(
+    given,
+    [...DOCUMENT_OPTIONS, "timeout", "step"],
+    ["patterns", "text", "weights"],
+  );
   return readInvocation(engine, args);
 }
 
 async function start(engine: Engine, args: Invocation): Promise<Run | Log> {
   const timeout = numberOption(args, "timeout", "positive") ?? DEFAULT_TIMEOUT_SECONDS;
-  const { log, bytes } = await sniff(engine, args);
-  if (!log) return engine.run(await loadDocument(engine, args, bytes), timeout);
+  const { log, piped } = await sniff(engine, args);
+  if (!log) return engine.run(await loadDocument(engine, args, piped), timeout);
   refusePatterns(args);
   return engine.openLog(log);
+}
+
+async function addWeights(report: Report, engine: Engine, run: Run): Promise<void> {
+  let bytes = 0;
+  for (const field of ["output", "before", "after"]) {
+    const text = report[field];
+    if (typeof text !== "string") continue;
+    const whole = await engine.restoreWeights(text, run.weights);
+    bytes += whole.size;
+    if (bytes > MAX_WHOLE_BYTES)
+      throw new TooLargeError(
+        `With its weights, the IR is larger than the limit of ${MAX_WHOLE_BYTES >> 20} MiB for JSON. Use opt`,
+      );
+    report[field] = await whole.text();
+  }
 }
 
 async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
@@ -26,6 +48,7 @@ async function runAndReport(engine: Engine, given: string[]): Promise<Report> {
   if (run instanceof Log) return reportOnLog(run, step);
   const report = await reportOn(run);
   if (step !== null) await addStep(report, run, step, args.options.has("patterns"));
+  if (args.options.has("weights")) await addWeights(report, engine, run);
   return report;
 }
 

@@ -28,7 +28,7 @@ target_link_libraries(explorer-core PUBLIC MLIR::MLIR)
 target_precompile_headers(explorer-core PRIVATE
   <mlir/Dialect/Transform/IR/TransformOps.h> <mlir/Pass/PassManager.h>
   <llvm/Support/JSON.h>)
-set_source_files_properties(upstream/Private.cpp upstream/NativeEntry.cpp
+set_source_files_properties(upstream/Private.cpp upstream/Resources.cpp upstream/NativeEntry.cpp
   PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 # Whether a product is rounded is for the evaluated program to say.
 target_compile_options(explorer-core PRIVATE -ffp-contract=off)

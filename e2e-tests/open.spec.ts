@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { modelText } from "../wasm-bindings/test/models.ts";
 import { Explorer } from "./explorer.ts";
 
 const CLI = join(import.meta.dirname, "../scripts/mlir-explorer");
@@ -64,4 +65,12 @@ test("open takes standard input that no URL could hold", async ({ page }) => {
   const explorer = new Explorer(page);
   await explorer.visit(launched);
   await expect(explorer.removed).toContainText("arith.constant 1");
+});
+
+test("open takes a model with its weights", async ({ page }) => {
+  const model = modelText({ layers: 2, width: 512, form: "resource" });
+  const explorer = new Explorer(page);
+  await explorer.visit((await open(["-", "--cse"], `${model}`)).launched);
+  await explorer.expectOutcome("ok");
+  await expect(page.getByText("2 MiB of weights")).toBeVisible();
 });

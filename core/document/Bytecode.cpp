@@ -1,5 +1,7 @@
 #include "document/Bytecode.h"
 #include "dialect/Registry.h"
+#include "weights/StandIns.h"
+#include "weights/Store.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -33,6 +35,7 @@ public:
       top = detail::constructContainerOpForParserIfNecessary<ModuleOp>(
           &block, &context, UnknownLoc::get(&context));
     }
+    weights::putStandIns(*top);
   }
 
   bool succeeded() const { return static_cast<bool>(top); }
@@ -57,16 +60,10 @@ private:
 };
 } // namespace
 
-/// The reader refuses a resource that wants more alignment than the file has.
-static std::unique_ptr<llvm::MemoryBuffer> aligned(llvm::MemoryBufferRef file) {
-  auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
-      file.getBufferSize(), "", llvm::Align::Constant<65536>());
-  llvm::copy(file.getBuffer(), copy->getBufferStart());
-  return copy;
-}
-
-llvm::Expected<std::string> printBytecode(llvm::MemoryBufferRef file) {
-  Parsed original(aligned(file));
+llvm::Expected<std::string>
+printBytecode(std::unique_ptr<llvm::MemoryBuffer> file) {
+  llvm::SaveAndRestore naming(weights::store().printsNames, true);
+  Parsed original(std::move(file));
   if (!original.succeeded())
     return llvm::createStringError("This MLIR bytecode cannot be read" +
                                    original.errors);

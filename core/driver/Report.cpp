@@ -2,6 +2,7 @@
 
 #include "dialect/NoCodeGenerator.h"
 #include "driver/Driver.h"
+#include "driver/Weighing.h"
 #include "hints/Hints.h"
 #include "protocol/run.h"
 #include "resume/Resumption.h"
@@ -9,6 +10,7 @@
 #include "support/Limits.h"
 #include "trace/HeldFailures.h"
 #include "trace/Labels.h"
+#include "weights/Lift.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -251,6 +253,10 @@ static const Handler<protocol::RunRequest> run([](auto request, auto events) {
       return;
     earlier = {record->getBuffer(), checkpoints->getBuffer()};
   }
+  Weighing weighing(driver, events);
+  if (std::optional<Message> missing = weighing.findMissing())
+    reporter.report(*missing, std::nullopt);
+  driver.tracer.add(weighing);
   reporter.follow(earlier);
   std::string output;
   llvm::raw_string_ostream stream(output);
@@ -258,7 +264,8 @@ static const Handler<protocol::RunRequest> run([](auto request, auto events) {
   bool ok = succeeded(driver.run(stream, reporter));
   stream.flush();
   reporter.send(
-      ok ? protocol::RunEventResult{protocol::Outcome::Ok, std::move(output)}
+      ok ? protocol::RunEventResult{protocol::Outcome::Ok,
+                                    weights::withNames(std::move(output))}
          : protocol::RunEventResult{protocol::Outcome::Error});
 });
 

@@ -1,4 +1,7 @@
 #include "language/ServedText.h"
+#include "weights/Store.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -41,6 +44,17 @@ ServedText::ServedText(StringRef original, mlir::DialectRegistry &registry)
       registryOf([&](const auto &) -> auto & { return registry; }),
       server(registryOf) {
   server.addOrUpdateDocument(uri, content, /*version=*/0, found);
+  // The editor has only the names of weights, and some ops insist on data.
+  auto isAtWeights = [&](const lsp::Diagnostic &diagnostic) {
+    size_t begin = text.offsetOf(diagnostic.range.start.line + 1, 1);
+    return !weights::mentionsIn(text.str().substr(begin).split('\n').first)
+                .empty();
+  };
+  if (llvm::none_of(found, isAtWeights))
+    return;
+  SaveAndRestore guessing(weights::store().guessesZeros, true);
+  found.clear();
+  server.addOrUpdateDocument(uri, content, /*version=*/1, found);
 }
 
 lsp::Position ServedText::inBytes(size_t offset) const {

@@ -1,6 +1,7 @@
 #include "record/ElementReader.h"
 #include "record/ElementWriter.h"
 #include "record/Encodings.h"
+#include "weights/Constants.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
@@ -102,6 +103,28 @@ const void *ElementReader::makeResource(In in) {
   return &manager.insert(key, std::move(blob));
 }
 
+const void *ElementReader::makeWeights(In in) {
+  auto shaped = cast_if_present<ShapedType>(type(in.number()));
+  if (!shaped)
+    return nullptr;
+  llvm::Expected<Attribute> constant =
+      weights::constantOf(shaped, in.number<weights::Id>());
+  if (constant)
+    return constant->getAsOpaquePointer();
+  failure = toString(constant.takeError());
+  return nullptr;
+}
+
+const void *ElementReader::makeResourceOfWeights(In in) {
+  DenseResourceElementsHandle resource =
+      weights::resourceNamed(context, in.text());
+  // A replay's context has the data already.
+  if (!resource.getBlob())
+    if (llvm::Error error = weights::fill(resource, in.number<weights::Id>()))
+      failure = toString(std::move(error));
+  return resource.getResource();
+}
+
 template <typename T>
 T ElementReader::restoreIdentities(T parsed, In in) {
   DenseMap<Attribute, Attribute> meant;
@@ -146,6 +169,10 @@ const void *ElementReader::decode(In in) {
   auto kind = in.number<ElementKind>();
   if (kind == ElementKind::Resource)
     return makeResource(in);
+  if (kind == ElementKind::Weights)
+    return makeWeights(in);
+  if (kind == ElementKind::ResourceOfWeights)
+    return makeResourceOfWeights(in);
   if (kind == ElementKind::Own) {
     Dialect *dialect = context->getOrLoadDialect(cursor.name(in.number()));
     Decoder decoder(*this, in);

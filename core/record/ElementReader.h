@@ -40,6 +40,8 @@ private:
   template <typename T>
   T confirm(T parsed, llvm::StringRef text, In identities);
   const void *makeResource(In in);
+  const void *makeWeights(In in);
+  const void *makeResourceOfWeights(In in);
 
   const Cursor &cursor;
   mlir::MLIRContext *context;

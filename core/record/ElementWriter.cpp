@@ -1,5 +1,7 @@
 #include "record/ElementWriter.h"
 #include "record/Encodings.h"
+#include "weights/Constants.h"
+#include "weights/StandIns.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/Encoding.h"
@@ -46,7 +48,10 @@ public:
     mixInto(hash, element.hash);
   }
 
-  void writeAttribute(Attribute part) override { refer(elements.of(part)); }
+  void writeAttribute(Attribute part) override {
+    weights::store().needsData |= !isDictionary && weights::asWeights(part);
+    refer(elements.of(part));
+  }
   void writeOptionalAttribute(Attribute part) override { writeAttribute(part); }
   void writeType(Type part) override { refer(elements.of(part)); }
   void writeResourceHandle(const AsmDialectResourceHandle &handle) override {
@@ -83,6 +88,7 @@ public:
   Out out;
   uint64_t hash = 0;
   bool isComplete = true;
+  bool isDictionary = false;
 
 private:
   void put(uint64_t value) {
@@ -127,6 +133,14 @@ ElementWriter::Element ElementWriter::write(T element) {
   if (auto found = known.find(key); found != known.end())
     return found->second;
 
+  if constexpr (!isType)
+    if (DenseIntOrFPElementsAttr dense = weights::asWeights(element)) {
+      Encoder encoder(*this, ElementKind::Weights);
+      encoder.writeType(dense.getType());
+      encoder.writeVarInt(weights::store().keep(dense.getRawData(), 0));
+      return add(key, encoder);
+    }
+
   Dialect &dialect = element.getDialect();
   if (Encoder own(*this, ElementKind::Own, dialect);
       succeeded(writeOwn(element, own)))
@@ -138,6 +152,7 @@ ElementWriter::Element ElementWriter::write(T element) {
     if constexpr (isType) {
       result = codec->writeType(element, encoder);
     } else {
+      encoder.isDictionary = isa<DictionaryAttr>(element);
       result = codec->writeAttribute(element, encoder);
       if (isa<DistinctAttr>(element))
         mixInto(encoder.hash, ++distincts);
@@ -175,9 +190,13 @@ ElementWriter::Element
 ElementWriter::of(const DenseResourceElementsHandle &resource) {
   if (auto found = known.find(resource.getResource()); found != known.end())
     return found->second;
-  Encoder encoder(*this, ElementKind::Resource);
+  std::optional<weights::Id> id = weights::keep(resource);
+  Encoder encoder(*this,
+                  id ? ElementKind::ResourceOfWeights : ElementKind::Resource);
   encoder.writeOwnedString(resource.getKey());
-  if (const AsmResourceBlob *blob = resource.getBlob()) {
+  if (id) {
+    encoder.writeVarInt(*id);
+  } else if (const AsmResourceBlob *blob = resource.getBlob()) {
     encoder.writeVarInt(blob->getDataAlignment());
     encoder.writeOwnedBlob(blob->getData());
   }
@@ -190,6 +209,7 @@ ElementWriter::Attributes ElementWriter::attributesOf(Operation *op) {
     return {};
   auto [entry, isNew] = dictionaries.try_emplace(all);
   if (isNew) {
+    weights::store().needsData |= !weights::takesStandIns(op, all);
     NamedAttrList plain(all);
     entry->second.cache = of(plain.erase(cacheName));
     if (!plain.empty())
@@ -203,8 +223,11 @@ ElementWriter::Element ElementWriter::propertiesOf(Operation *op) {
     return {};
   auto [entry, isNew] =
       properties.try_emplace({op->getName(), op->hashProperties()});
-  if (isNew)
-    entry->second = of(op->getPropertiesAsAttribute());
+  if (isNew) {
+    Attribute all = op->getPropertiesAsAttribute();
+    weights::store().needsData |= !weights::takesStandIns(op, all);
+    entry->second = of(all);
+  }
   return entry->second;
 }
 

@@ -44,6 +44,10 @@ enum class ElementKind : uint8_t {
   AttributeText,
   TypeText,
   Resource,
+  /// An inline constant's type, or a resource's key, and the id of its data,
+  /// which is in the store of weights.
+  Weights,
+  ResourceOfWeights,
 };
 
 /// Identifies an op or a block for as long as it lives. 0 is none.

@@ -1,4 +1,7 @@
 #include "record/Listing.h"
+#include "weights/Constants.h"
+#include "weights/Lift.h"
+#include "weights/StandIns.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +16,8 @@ static bool needsAliases(Operation *root) {
   AttrTypeWalker walker;
   walker.addWalk([](Attribute attribute) {
     return WalkResult(
-        failure(isa<DistinctAttr, DenseResourceElementsAttr>(attribute)));
+        failure(isa<DistinctAttr, DenseResourceElementsAttr>(attribute) &&
+                !weights::isStandIn(attribute)));
   });
   return root
       ->walk([&](Operation *op) {
@@ -36,6 +40,7 @@ OpPrintingFlags flagsFor(Operation *root, const protocol::Printing &printing) {
 }
 
 static std::string print(Operation *op, AsmState &state) {
+  weights::Shortened shortened(op);
   std::string text;
   llvm::raw_string_ostream out(text);
   out.SetBuffered();
@@ -43,7 +48,7 @@ static std::string print(Operation *op, AsmState &state) {
   out.flush();
   if (!StringRef(text).ends_with("\n"))
     text += '\n';
-  return text;
+  return weights::withNames(std::move(text));
 }
 
 std::string printIR(Operation *op, const OpPrintingFlags &flags) {

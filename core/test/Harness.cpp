@@ -63,8 +63,8 @@ request(json::Object fields,
   handleRequest(formatv("{0}", json::Value(std::move(fields))).str(),
                 [&](StringRef event, StringRef bytes) {
                   events.emplace_back(cantFail(json::parse(event)));
-                  if (record &&
-                      events.back()["item"]["type"].str() != "checkpoint")
+                  std::string type = events.back()["item"]["type"].str();
+                  if (record && type != "checkpoint" && type != "weights")
                     *record += bytes;
                 });
   EXPECT_EQ(events.back()["type"].str(), "done");
@@ -93,6 +93,14 @@ static json::Value documentOf(const Input &input) {
                       {"chunk", input.chunk}};
 }
 
+static std::vector<std::pair<std::string, std::string>>
+filesOf(const Input &input) {
+  auto files = input.files;
+  if (!input.weights.empty())
+    files.emplace_back(".weights", input.weights);
+  return files;
+}
+
 json::Value pointOf(const Node &step, StringRef side) {
   return json::Object{{"step", step["id"].number()}, {"side", side.str()}};
 }
@@ -102,7 +110,7 @@ Trace::Trace(Input given) : input(std::move(given)) {
   json::Array allDiagnostics;
   Node events = itemsOf(
       request(json::Object{{"command", "run"}, {"document", documentOf(input)}},
-              input.files, &record));
+              filesOf(input), &record));
   for (Node &event : events.items()) {
     std::string type = event["type"].str();
     if (type == "prepared") {
@@ -145,7 +153,7 @@ Node Trace::ask(StringRef command, json::Object fields) const {
   fields["command"] = command;
   fields["document"] = documentOf(input);
   fields["printing"] = json::Object{{"generic", false}, {"locations", false}};
-  auto files = input.files;
+  auto files = filesOf(input);
   files.emplace_back(".record", record);
   return itemsOf(request(std::move(fields), files));
 }

@@ -50,6 +50,8 @@ struct Input {
   std::string flags;
   std::vector<std::pair<std::string, std::string>> files;
   std::optional<int> chunk;
+  /// Those of a model, as its import gave them.
+  std::string weights;
 };
 
 /// A document that has been run.

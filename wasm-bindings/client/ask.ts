@@ -1,7 +1,6 @@
-import type { Document } from "./document.ts";
 import type { JobOptions, Lane } from "./lane.ts";
 import type { Ending, Job } from "./messages.ts";
-import type { Answer, Command, Request } from "./protocol.ts";
+import type { Answer, Command } from "./protocol.ts";
 
 /** A question that the engine did not answer. That never affects the run it was about. */
 export class EngineError extends Error {
@@ -15,17 +14,6 @@ export class EngineError extends Error {
     this.stopped = stopped;
     this.unavailable = unavailable;
   }
-}
-
-export function filesOf({ files }: Document): Job["files"] {
-  return files.map(({ name, text }) => ({ name, data: text }));
-}
-
-/** The job of a request about a document, with that document's files. */
-export function documentJob<C extends Command>(
-  request: Request<C> & { document: Document },
-): Job<C> {
-  return { request, files: filesOf(request.document) };
 }
 
 /** Says why a job did not end by itself. */
@@ -50,13 +38,13 @@ export async function askEach<C extends Command>(
   lane: Lane,
   job: Job<C>,
   options: JobOptions,
-  onItem: (item: Answer<C>) => void,
+  onItem: (item: Answer<C>, bytes?: Uint8Array) => void,
 ): Promise<void> {
   let failure: string | undefined;
   const ending = await lane.submit(
     job,
     (event) => {
-      if (event.type === "item") onItem(event.item);
+      if (event.type === "item") onItem(event.item, event.bytes);
       else if (event.type === "failed") failure = event.message;
     },
     options,

@@ -24,6 +24,7 @@ export function browserPlatform({ workerUrl, ...options }: Options = {}): Platfo
     );
   };
   return {
+    readsBlobs: true,
     compile: () => library.core(),
     spawn: (onMessage) => portOnParts(library, spawn, onMessage),
     dispose: () => disposed.abort(),

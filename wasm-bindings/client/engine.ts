@@ -1,16 +1,20 @@
 import { askAll, askOne } from "./ask.ts";
-import type { Document } from "./document.ts";
+import type { Document, Weights } from "./document.ts";
 import { Inspection } from "./inspection.ts";
 import { Lane, type LaneName } from "./lane.ts";
+import { MAX_SPELLED_WEIGHTS_BYTES } from "./limits.ts";
 import { Log } from "./log/log.ts";
 import { hasDumps } from "./log/source.ts";
-import type { Ending, FileBytes, JobEvent, Platform } from "./messages.ts";
+import type { Ending, FileBytes, Job, JobEvent, Platform } from "./messages.ts";
 import type { CommandLine, Message } from "./protocol.ts";
 import { Run } from "./run.ts";
+import { importPayload, type Payload, restoreWeights } from "./weights.ts";
 import { Workers } from "./workers.ts";
 
 export interface OptOptions {
   files: FileBytes[];
+  /** One more file, which it may only read. Unlike the others, it is not copied first. */
+  blob?: Job["blob"];
   stdin?: Uint8Array;
   /** The names of files that it may write. */
   outputs?: string[];
@@ -75,13 +79,39 @@ export class Engine {
   }
 
   inspect(text: string): Inspection {
-    return new Inspection(this.lane("inspection"), () => [{ name: "inspected.mlir", data: text }]);
+    return new Inspection(this.lane("inspection"), () => ({
+      files: [{ name: "inspected.mlir", data: text }],
+    }));
   }
 
   /** The text of a file as people save it: UTF-8 or UTF-16, any line ends, or MLIR bytecode. */
   async importFile(bytes: Uint8Array, lane: LaneName = "inspection"): Promise<string> {
     const files = [{ name: "imported", data: bytes }];
-    return (await askOne(this.lane(lane), { request: { command: "import" }, files })).text;
+    return (await askOne(this.lane(lane), { request: { command: "import" }, files })).text ?? "";
+  }
+
+  /**
+   * The same as parts of a document. A file of 1 MiB or more counts as a model: its large constants
+   * go to `weights`, and the payload and every text of its runs have their names.
+   */
+  importPayload(file: Blob, lane: LaneName = "inspection"): Promise<Payload> {
+    return importPayload(this.lane(lane), file);
+  }
+
+  /** A text with the data in the place of each name, as mlir-opt reads it. */
+  restoreWeights(text: string, weights: Weights | undefined): Promise<Blob> {
+    return restoreWeights(this.lane("background"), text, weights);
+  }
+
+  /** The document with its weights in its texts, if they are few enough for a link. */
+  async inlineWeights(document: Document): Promise<Document> {
+    const { weights, ...rest } = document;
+    if (!weights || weights.data.size > MAX_SPELLED_WEIGHTS_BYTES) return document;
+    const whole = async (text: string) => (await this.restoreWeights(text, weights)).text();
+    const files = [];
+    for (const { name, text } of rest.files) files.push({ name, text: await whole(text) });
+    const [payload, schedule] = [await whole(rest.payload), await whole(rest.schedule)];
+    return { ...rest, payload, schedule, files };
   }
 
   /** How mlir-opt reads these arguments. */
@@ -98,6 +128,7 @@ export class Engine {
   async opt(args: string[], options: OptOptions): Promise<Exclude<Ending, { type: "done" }>> {
     const {
       files,
+      blob,
       stdin,
       outputs = [],
       onOutput,
@@ -106,7 +137,7 @@ export class Engine {
     } = options;
     let status = 0;
     const ending = await this.lane("run").submit(
-      { request: { command: "opt", args, traced }, files, stdin, outputs },
+      { request: { command: "opt", args, traced }, files, blob, stdin, outputs },
       (event) => {
         if (event.type === "write" || event.type === "file") onOutput(event);
         else if (event.type === "item") ({ status } = event.item);

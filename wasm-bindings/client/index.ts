@@ -5,6 +5,7 @@ export { type Divergence, findDivergence } from "./analysis/divergence.ts";
 export * from "./analysis/steps.ts";
 export { Survey } from "./analysis/survey.ts";
 export { describeEnding, EngineError } from "./ask.ts";
+export { BlobWriter } from "./blobs.ts";
 export { type Check, type CheckInput, type CheckOptions, check, notChecked } from "./check.ts";
 export {
   describeCheck,
@@ -21,13 +22,21 @@ export {
   documentSchema,
   MLIR_VERSION,
   makeDocument,
+  namesWeights,
+  type Weights,
+  weightsInUse,
 } from "./document.ts";
 export type { Engine } from "./engine.ts";
 export { type EvaluateOptions, evaluate, evaluateAt } from "./evaluate.ts";
 export { applyFix } from "./fix.ts";
 export type { Inspection } from "./inspection.ts";
 export { Language } from "./language.ts";
-export { DEFAULT_TIMEOUT_SECONDS, MAX_INPUT_BYTES } from "./limits.ts";
+export {
+  DEFAULT_TIMEOUT_SECONDS,
+  MAX_INPUT_BYTES,
+  MAX_MODEL_BYTES,
+  MIN_MODEL_BYTES,
+} from "./limits.ts";
 export { decodeLink, encodeLink, isLink } from "./link.ts";
 export { isDumpFile, joinLogFolder, type LogFile } from "./log/folder.ts";
 export { Log } from "./log/log.ts";
@@ -37,6 +46,17 @@ export type { FileBytes } from "./messages.ts";
 export type * from "./protocol.ts";
 export type { Replays } from "./replays.ts";
 export { Run } from "./run.ts";
-export { decodeSaved, encodeSaved, isSaved, LinkError, type Opened, type Shared } from "./saved.ts";
+export {
+  decodeSaved,
+  decodeSavedFile,
+  encodeSaved,
+  encodeSavedFile,
+  isSaved,
+  isSavedFile,
+  LinkError,
+  type Opened,
+  type Shared,
+  savedParts,
+} from "./saved.ts";
 export type * from "./timeline.ts";
 export { isRunStep, type Step } from "./trace.ts";

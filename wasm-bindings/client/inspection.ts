@@ -1,6 +1,6 @@
 import { askOne } from "./ask.ts";
 import type { Lane } from "./lane.ts";
-import type { FileBytes } from "./messages.ts";
+import type { Inputs, Job } from "./messages.ts";
 import type {
   Answer,
   Command,
@@ -27,18 +27,18 @@ export class Inspection {
   static #count = 0;
   readonly #inspected: { key: number; recorded: RecordedIR | undefined };
   readonly #lane: Lane;
-  readonly #files: () => FileBytes[];
+  readonly #inputs: (command: Command) => Inputs;
   readonly #timeoutSeconds: number | undefined;
 
   constructor(
     lane: Lane,
-    files: () => FileBytes[],
+    inputs: (command: Command) => Inputs,
     recorded?: RecordedIR,
     timeoutSeconds?: number,
   ) {
-    this.#inspected = { key: ++Inspection.#count, recorded };
+    this.#inspected = { key: 2 * ++Inspection.#count, recorded };
     this.#lane = lane;
-    this.#files = files;
+    this.#inputs = inputs;
     this.#timeoutSeconds = timeoutSeconds;
   }
 
@@ -79,15 +79,14 @@ export class Inspection {
     return this.#ask({ command: "graph", ...this.#inspected, ...question }, signal);
   }
 
-  #ask<C extends Command>(
-    request: Request<C>,
+  async #ask<C extends Command>(
+    request: Request<C> & { key: number },
     signal: AbortSignal | undefined,
   ): Promise<Answer<C>> {
-    const job = {
-      request,
-      files: this.#files(),
-      keepsState: true,
-    };
+    const inputs = this.#inputs(request.command);
+    // The IR with its weights is another than the IR with only their names.
+    const key = request.key + (inputs.blob ? 1 : 0);
+    const job: Job<C> = { request: { ...request, key }, ...inputs, keepsState: true };
     return askOne(this.#lane, job, { timeoutSeconds: this.#timeoutSeconds, signal });
   }
 }

@@ -9,6 +9,7 @@ type Event = JobEvent<"run">;
 export function haveSameInput(a: Document, b: Document): boolean {
   return (
     a.payload === b.payload &&
+    a.weights?.id === b.weights?.id &&
     a.chunk === b.chunk &&
     a.files.length === b.files.length &&
     a.files.every(({ name, text }, at) => name === b.files[at]?.name && text === b.files[at].text)
@@ -38,6 +39,8 @@ export class Journal {
   note(event: Event): void {
     const type = event.type === "item" && event.item.type;
     if (this.#entries.length === 0 && type !== "state") return;
+    // A later run takes over all the weights.
+    if (type === "weights" || type === "needsWeights") return;
     if (event.type === "write") this.#printedBytes += event.bytes.length;
     if (this.#printedBytes > MAX_PRINTED_CHARACTERS) return;
     const isOfRecord = event.type === "item" && type !== "checkpoint";

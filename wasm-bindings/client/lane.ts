@@ -39,6 +39,12 @@ interface Task extends JobOptions {
 /** A stopped job may run on this long, as that is usually quicker than a new worker. */
 const GRACE_MS = 120;
 
+async function withBlobRead({ blob, ...job }: Job): Promise<Job> {
+  if (!blob) return job;
+  const data = new Uint8Array(await blob.data.arrayBuffer());
+  return { ...job, files: [...job.files, { name: blob.name, data }] };
+}
+
 /**
  * Runs jobs one at a time, each in a worker that it takes for that long. It holds on to a worker
  * that keeps state, and ends one after a crash, a timeout or a stop.
@@ -113,11 +119,13 @@ export class Lane {
     clearTimeout(this.#timer);
     try {
       const module = await this.#workers.module;
+      const job =
+        task.job.blob && !this.#platform.readsBlobs ? await withBlobRead(task.job) : task.job;
       if (this.#current !== task) return;
       this.#worker ??= this.#workers.take(module);
       const worker = this.#worker;
       worker.onMessage = (message) => worker === this.#worker && this.#receive(message);
-      worker.post({ type: "job", job: task.job });
+      worker.post({ type: "job", job });
     } catch (error) {
       if (this.#current === task) this.#finish(notLoaded(error), false);
     }

@@ -1,5 +1,5 @@
 // Permalinks: `v<format>-<MLIR version>-<deflated JSON in base64url>.<checksum>`.
-import { MLIR_VERSION } from "./document.ts";
+import { MLIR_VERSION, weightsInUse } from "./document.ts";
 import { MAX_INPUT_BYTES } from "./limits.ts";
 import {
   checkVersion,
@@ -104,9 +104,11 @@ async function unpack(data: string): Promise<string> {
   return json + decoder.decode();
 }
 
-/** The URL fragment, without "#". Rejects with a `LinkError` if the document is too large. */
+/** The URL fragment, without "#". Rejects with a `LinkError` if the document is too large, or has weights. */
 export async function encodeLink(shared: Shared): Promise<string> {
   const json = JSON.stringify(sharedFields(shared));
+  if (weightsInUse(shared.document))
+    throw new LinkError("A link cannot hold this model's weights. Send it as a file instead.");
   sizeGuard("Save this document as a file: for a link, it is larger than")(json);
   const body = `v${FORMAT_VERSION}-${MLIR_VERSION}-${await pack(json)}`;
   // The checksum comes last as chat programs take a final "_" or "-" for punctuation.

@@ -11,6 +11,8 @@ export interface Job<C extends Command = Command> {
   request: Request<C>;
   /** The only files that the core can reach. */
   files: FileBytes[];
+  /** One more of them. It may be large, so a worker reads only what the core asks for. */
+  blob?: { name: string; data: Blob } | undefined;
   stdin?: Uint8Array | undefined;
   /** Continues from the memory that the previous job left, if that job did so too. */
   keepsState?: boolean;
@@ -19,6 +21,8 @@ export interface Job<C extends Command = Command> {
   /** The names of the files to send back at the end, if they exist then. "a/" is all in a. */
   outputs?: string[];
 }
+
+export type Inputs = Pick<Job, "files" | "blob">;
 
 export type ToWorker = { type: "start"; module: WebAssembly.Module } | { type: "job"; job: Job };
 
@@ -61,6 +65,8 @@ export type Compiled = WebAssembly.Module | null;
 export interface Platform {
   /** How long a job may take, unless it says otherwise. The default is that of WebAssembly. */
   timeoutSeconds?: number;
+  /** Whether its workers take a job's `blob`. If not, they get that among the files. */
+  readsBlobs?: boolean;
   compile(): Promise<Compiled>;
   spawn(onMessage: (message: FromWorker) => void): WorkerPort;
   /** Receives the message of each job that ends as unavailable. */

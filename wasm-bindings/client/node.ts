@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { Engine } from "./engine.ts";
 import type { FromWorker, Platform, WorkerPort } from "./messages.ts";
+import { answerReading, type Reading } from "./worker/reading.ts";
 
 /** Starts a worker, which does not keep the process alive until the result is called to take it. */
 function startWorker(): (onMessage: (message: FromWorker) => void) => WorkerPort {
@@ -14,19 +15,32 @@ function startWorker(): (onMessage: (message: FromWorker) => void) => WorkerPort
   const failure = new Promise((resolve) => worker.on("error", resolve));
   return (onMessage) => {
     worker.ref();
-    worker.on("message", onMessage);
+    let blob: Blob | undefined;
+    worker.on("message", (message: FromWorker | Reading) => {
+      if (message.type === "read") return void answerReading(message, blob);
+      if (message.type === "ended") blob = undefined;
+      onMessage(message);
+    });
     void failure.then((error) => {
       const message = `The engine's worker failed: ${error}`;
       onMessage({ type: "ended", ending: { type: "crash", message }, reusable: false });
     });
     return {
-      post: (message) => worker.postMessage(message),
+      post(message) {
+        if (message.type !== "job") return worker.postMessage(message);
+        const { job } = message;
+        blob = job.blob?.data;
+        // The worker reads it through this thread, and a blob of a file could not be posted.
+        const sized = job.blob && { ...job.blob, data: { size: job.blob.data.size } };
+        worker.postMessage({ ...message, job: { ...job, blob: sized } });
+      },
       terminate: () => void worker.terminate(),
     };
   };
 }
 
 export const nodePlatform: Platform = {
+  readsBlobs: true,
   async compile() {
     // The asynchronous read goes in small pieces, and takes twice as long.
     const path = new URL(import.meta.resolve("#build/engine/engine.wasm"));

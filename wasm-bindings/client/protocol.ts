@@ -9,6 +9,7 @@ import type { logCommands } from "./schemas/log.ts";
 import type { replayCommands } from "./schemas/replay.ts";
 import type { runCommands } from "./schemas/run.ts";
 import type { viewsCommands } from "./schemas/views.ts";
+import type { weightsCommands } from "./schemas/weights.ts";
 
 export type * from "./schemas/check.ts";
 export type * from "./schemas/common.ts";
@@ -27,7 +28,8 @@ type Commands = typeof checkCommands &
   typeof logCommands &
   typeof replayCommands &
   typeof runCommands &
-  typeof viewsCommands;
+  typeof viewsCommands &
+  typeof weightsCommands;
 
 export type Command = keyof Commands;
 /** All of a request but its command. */

@@ -1,7 +1,8 @@
-import { documentJob, EngineError } from "./ask.ts";
+import { EngineError } from "./ask.ts";
 import type { Document } from "./document.ts";
-import type { Job } from "./messages.ts";
+import type { Inputs, Job } from "./messages.ts";
 import type { Command, Point, Request } from "./protocol.ts";
+import { RunWeights } from "./weights.ts";
 
 const indexOf = ({ step, side }: Point): number => 2 * step + (side === "after" ? 1 : 0);
 
@@ -10,6 +11,8 @@ const indexOf = ({ step, side }: Point): number => 2 * step + (side === "after" 
  * it outlives the worker. Only the core reads it.
  */
 export class RunRecord {
+  /** The large constants, which the record only names. */
+  readonly weights = new RunWeights();
   #bytes = new Uint8Array(0);
   #size = 0;
   /** How long the record was at each point. */
@@ -48,12 +51,18 @@ export class RunRecord {
     return { name: ".record", data: this.#bytes.slice(0, size) };
   }
 
+  /** What the run itself needs, and any question about it besides the record. */
+  inputs(command: Command, { files }: Document): Inputs {
+    const { files: marks, blob } = this.weights.inputsOf(command);
+    return { files: [...files.map(({ name, text }) => ({ name, data: text })), ...marks], blob };
+  }
+
   /** The job of a question about the run, which gets the record as far as `points`. */
   job<C extends Command>(
     request: Request<C> & { document: Document },
     points: Point[] | null = null,
   ): Job<C> {
-    const job = documentJob<C>(request);
-    return { ...job, files: [...job.files, this.file(points)] };
+    const { files, blob } = this.inputs(request.command, request.document);
+    return { request, files: [...files, this.file(points)], blob };
   }
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { askAll, askEach, askOne, EngineError, filesOf } from "./ask.ts";
+import { askAll, askEach, askOne, EngineError } from "./ask.ts";
 import { Inspection } from "./inspection.ts";
 import type { JobOptions, LaneName, Lanes } from "./lane.ts";
 import { MAX_CACHED_CHARACTERS } from "./limits.ts";
@@ -99,7 +99,10 @@ export class Replays implements TimelineTexts {
     const at = point && { step: point.step, side: point.side };
     return new Inspection(
       this.#lanes("inspection"),
-      () => [...filesOf(this.#subject.document), record.file(at && [at])],
+      (command) => {
+        const { files, blob } = record.inputs(command, this.#subject.document);
+        return { files: [...files, record.file(at && [at])], blob };
+      },
       { ...this.#subject, point: at },
       this.#timeoutSeconds,
     );
@@ -137,7 +140,7 @@ export class Replays implements TimelineTexts {
     await this.#trace.finished;
     if (this.#trace.steps.length === 0) return;
     const job = this.#trace.record.job({ command: "survey", ...this.#subject });
-    await askEach(this.#lanes("survey"), job, this.#options(signal), onItem);
+    await askEach(this.#lanes("survey"), job, this.#options(signal), (item) => onItem(item));
   }
 
   /** The life of the op that begins on, or else encloses, a line of the IR at a point. */

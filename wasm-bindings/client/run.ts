@@ -1,5 +1,4 @@
-import { documentJob } from "./ask.ts";
-import type { Document } from "./document.ts";
+import type { Document, Weights } from "./document.ts";
 import { haveSameInput, Journal } from "./journal.ts";
 import type { Lanes } from "./lane.ts";
 import type { JobEvent } from "./messages.ts";
@@ -35,10 +34,12 @@ export class Run extends Trace {
       new Replays({ document, printing }, this, lanes, this.viewTimeoutSeconds, this.disposed);
     this.replays = this.replaysAs(PLAIN);
     const from = earlier?.canResume(document) ? earlier.#journal : undefined;
-    const job = documentJob<"run">({ command: "run", document, mayResume: !!from });
+    this.record.weights.begin(document.weights, from && earlier?.record.weights);
+    const { files, blob } = this.record.inputs("run", document);
+    const request = { command: "run", document, mayResume: !!from } as const;
     this.finished = lanes("run")
-      .submit(
-        { ...job, files: [...job.files, ...(from?.files() ?? [])] },
+      .submit<"run">(
+        { request, files: [...files, ...(from?.files() ?? [])], blob },
         (event) => {
           if (event.type === "item" && event.item.type === "resumed") {
             for (const said of from?.replay(event.item.checkpoint) ?? []) this.#hear(said);
@@ -57,9 +58,18 @@ export class Run extends Trace {
       });
   }
 
+  /** If the document has weights, all that the run's texts name: those, and what passes made. */
+  get weights(): Weights | undefined {
+    return this.record.weights.all;
+  }
+
   /** Whether a run of that document might take over some of this one's steps. */
   canResume(document: Document): boolean {
-    return this.#journal.hasCheckpoints && haveSameInput(this.document, document);
+    return (
+      this.#journal.hasCheckpoints &&
+      this.record.weights.canBeTakenOver &&
+      haveSameInput(this.document, document)
+    );
   }
 
   /** As `replays`, but every text, and every line that an answer names, is printed that way. */

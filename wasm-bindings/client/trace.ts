@@ -71,6 +71,7 @@ export abstract class Trace extends Timeline<Step> {
     if (event.type === "write")
       this.#print(this.#decoders[event.stream].decode(event.bytes, { stream: true }));
     if (event.type !== "item" || event.item.type === "checkpoint") return;
+    if (this.record.weights.take(event.item, event.bytes)) return;
     if (event.bytes) this.record.append(event.bytes);
     this.#take(event.item);
   }

@@ -176,7 +176,7 @@ describe("a saved file", () => {
   });
 
   test.each([
-    ["newer version", '{"format": "mlir-explorer", "version": 2, "other": []}'],
+    ["newer version", '{"format": "mlir-explorer", "version": 3, "other": []}'],
     ["damaged", encodeSaved(small).slice(0, -20)],
     ["damaged", encodeSaved(small).replace('"files": []', '"files": 0')],
   ])("is recognized, and refused as %s", (message, saved) => {

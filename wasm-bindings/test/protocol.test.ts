@@ -8,7 +8,7 @@ import { runEventSchema } from "#client/schemas/run.ts";
 import { parseExample } from "../../examples/parse.ts";
 
 const commands = {};
-for (const file of ["document", "flags", "inspect", "replay", "run", "views"])
+for (const file of ["document", "flags", "inspect", "replay", "run", "views", "weights"])
   Object.assign(commands, (await import(`../client/schemas/${file}.ts`))[`${file}Commands`]);
 
 test("every message of the engine has the shape that the protocol gives it", async () => {
@@ -70,6 +70,12 @@ test("every message of the engine has the shape that the protocol gives it", asy
   const earlier = engine.run(makeDocument({ payload: "module {}", flags: "--cse" }));
   await earlier.finished;
   await engine.run({ ...earlier.document, flags: "--cse --cse" }, undefined, earlier).finished;
+  const model = `module attributes {a.b = [dense<[${[...Array(300).keys()]}]> : tensor<300xi32>]} {}`;
+  const run = engine.run(
+    makeDocument(await engine.importPayload(new Blob([model.padEnd(2 ** 20)]))),
+  );
+  await run.finished;
+  await engine.restoreWeights(run.output, run.weights);
   await engine.validate(makeDocument({ chunk: 1 }));
   const language = new Language(engine.lane("language"));
   await Promise.all([language.flags(), language.typing("-p=any(")]);

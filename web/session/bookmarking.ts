@@ -1,5 +1,5 @@
 // Keeps up the way back to the open document, for a reload and for the browser's history.
-import { encodeSaved } from "#client";
+import { encodeSaved, weightsInUse } from "#client";
 import { debounce } from "../base/activity.ts";
 import type { Keeping } from "./keeping.ts";
 import { positionOf } from "./model/position.ts";
@@ -24,7 +24,8 @@ export function createBookmarking(context: Context, storage: WorkStorage | null,
     if (isUnwanted()) return { id };
     const entry = keeping.openEntry();
     const bookmark = { id, key: entry?.key, position: positionOf(run) };
-    if (keeping.isWritten() || sizeOf(document) > MAX_INLINE) return bookmark;
+    if (keeping.isWritten() || sizeOf(document) > MAX_INLINE || weightsInUse(document))
+      return bookmark;
     const saved = encodeSaved({ document, step: null });
     return { ...bookmark, saved, name, revision: entry?.revision };
   }

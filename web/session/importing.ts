@@ -1,5 +1,14 @@
 // Files that the user opens or drops: IR, bytecode, logs and saved documents.
-import { decodeSaved, EngineError, isSaved, makeDocument } from "#client";
+import {
+  decodeSaved,
+  decodeSavedFile,
+  EngineError,
+  isSaved,
+  isSavedFile,
+  MAX_MODEL_BYTES,
+  makeDocument,
+  type Weights,
+} from "#client";
 import { whileBusy } from "../base/activity.ts";
 import { errorText, formatBytes } from "../base/format.ts";
 import type { Documents } from "./documents.ts";
@@ -7,39 +16,52 @@ import type { Logs } from "./logs.ts";
 import { withSource } from "./model/work.ts";
 import type { Context } from "./state.ts";
 
-/** A document within the limit is larger as a saved file, where JSON escapes its text. */
-const SAVED_GROWTH = 3;
+function checkSize({ size }: File, limit: number): void {
+  if (size > limit) throw new Error(`It is larger than the limit of ${formatBytes(limit)}.`);
+}
 
 export function createImporting(context: Context, documents: Documents, logs: Logs) {
   const { engine, limits, get, notify, dismiss } = context;
   const { open } = documents.transitions;
 
   async function read(file: File): Promise<{ name: string; text: string }> {
-    const { name, size } = file;
-    if (size <= limits.inputBytes)
-      return { name, text: await engine.importFile(new Uint8Array(await file.arrayBuffer())) };
-    if (size <= SAVED_GROWTH * limits.inputBytes && isSaved(await file.slice(0, 100).text()))
-      return { name, text: await file.text() };
-    throw new Error(`It is larger than the limit of ${formatBytes(limits.inputBytes)}.`);
+    checkSize(file, limits.inputBytes);
+    const text = await engine.importFile(new Uint8Array(await file.arrayBuffer()));
+    return { name: file.name, text };
   }
 
-  async function load(chosen: File[], source?: string): Promise<void> {
-    const { id } = get().work;
-    const [only, ...others] = chosen;
-    if (only && others.length === 0 && (await engine.isLog(only))) return logs.openLog(only);
-    const [first, ...files] = await Promise.all(chosen.map(read));
+  /** Only a payload may be a model. */
+  async function readFor(
+    source: string,
+    file: File,
+  ): Promise<{ text: string; weights?: Weights | undefined }> {
+    if (source !== "payload") return read(file);
+    checkSize(file, MAX_MODEL_BYTES);
+    const { payload, weights } = await engine.importPayload(file);
+    return { text: payload, weights };
+  }
+
+  async function load([first, ...others]: File[], source?: string): Promise<void> {
     if (!first) return;
-    const { name, text } = first;
+    const { id } = get().work;
+    const { name } = first;
+    if (await isSavedFile(first))
+      return open({ ...(await decodeSavedFile(first, limits.inputBytes)), name }, `Opened ${name}`);
+    if (others.length === 0 && (await engine.isLog(first))) return logs.openLog(first);
+    const [{ text, weights }, files] = await Promise.all([
+      readFor(source ?? "payload", first),
+      Promise.all(others.map(read)),
+    ]);
     const { work } = get();
     if (isSaved(text)) open({ ...decodeSaved(text), name }, `Opened ${name}`);
     else if (source === undefined || work.id !== id) {
-      const document = makeDocument({ payload: text, files });
+      const document = makeDocument({ payload: text, files, weights });
       open({ document, step: null, name }, `Opened ${name}`);
     } else {
       const filled = withSource(work.document, source, text);
-      const chunk = source === "payload" ? null : filled.chunk;
+      const ofPayload = source === "payload" && { chunk: null, weights };
       const tab = source === "payload" || source === "schedule" ? `the ${source}` : source;
-      documents.editUndoably({ ...filled, chunk }, `Filled ${tab} from ${name}`);
+      documents.editUndoably({ ...filled, ...ofPayload }, `Filled ${tab} from ${name}`);
       // The file may have been dropped on the label of a tab that is not in front.
       context.set({ revealed: { place: { source, line: 1, column: 1 }, focus: false } });
     }

@@ -1,5 +1,5 @@
 // Keeps the open document in storage as it changes, and knows when it could not.
-import { type Document, encodeSaved } from "#client";
+import { type Document, savedParts } from "#client";
 import { debounce, whileBusy } from "../base/activity.ts";
 import { type Position, positionOf } from "./model/position.ts";
 import { replacesMost, sizeOf, type Work } from "./model/work.ts";
@@ -79,8 +79,9 @@ export function createKeeping(
     const summary = summarize(work, slot && { document: slot.document, detail: own?.detail });
     const time = own && !isEdit && !slot?.failure ? own.time : Date.now();
     try {
-      const text = encodeSaved({ document, step: null });
-      const entry = await to.write(text, { ...summary, name, time, position }, { own, isEdit });
+      const { text, weights } = savedParts({ document, step: null });
+      const facts = { ...summary, name, time, position };
+      const entry = await to.write(text, facts, { own, isEdit, weights });
       // Firefox asks the user, which reading a link is no reason for.
       if (!askedToPersist && (isEdit || name !== undefined)) {
         askedToPersist = true;

@@ -33,7 +33,7 @@ export function createReturning(context: Context, storage: WorkStorage | null, p
     const stored = await (saved === undefined ? reading : reading.catch(() => undefined));
     const text = saved ?? stored?.text;
     if (text === undefined) return undefined;
-    const { document, step, view } = decodeSaved(text);
+    const { document, step, view } = decodeSaved(text, stored?.weights);
     const entry =
       saved === undefined || stored?.entry.revision === revision ? stored?.entry : undefined;
     const facts = (!stored && stockOf(document)) || { name: known.name ?? entry?.name };

@@ -1,7 +1,7 @@
 // The page's one session: a document, its run and what the user is looking at. Panes show its
 // state and call its transitions. It knows nothing of React or the DOM.
 import { createStore } from "zustand/vanilla";
-import { type Engine, encodeSaved, Language, type Shared } from "#client";
+import { type Engine, encodeSavedFile, Language, type Shared } from "#client";
 import { createBookmarking } from "./bookmarking.ts";
 import { createChecking } from "./checking.ts";
 import { createDocuments } from "./documents.ts";
@@ -116,10 +116,10 @@ export function createSession(engine: Engine, storage: WorkStorage | null, optio
       else documents.switchUndoably(label, begin, { quietly });
     },
     shared,
-    /** The text of a file that opens with all that a link restores. */
-    saveAsFile(): string {
+    /** A file that opens with all that a link restores, and with any weights. */
+    saveAsFile(): Blob {
       keeping.noteExported(get().work.document);
-      return encodeSaved(shared());
+      return encodeSavedFile(shared());
     },
     /** Writes what is not written yet. Returns whether closing the tab now would lose work. */
     prepareToLeave(): boolean {

@@ -1,6 +1,6 @@
 // Ties the session to the address bar and the browser's history. Each entry of the history holds
 // the session's bookmark, so that Back and Forward return to its document.
-import { decodeLink, isLink, type Opened } from "#client";
+import { decodeLink, decodeSavedFile, isLink, type Opened } from "#client";
 import { whileBusy } from "../base/activity.ts";
 import { isEmbedded } from "../base/embedded.ts";
 import { errorText } from "../base/format.ts";
@@ -66,11 +66,15 @@ export async function followAddress(session: Session, isRevisit: boolean): Promi
       const [link, label, address] = isTicket(fragment)
         ? [await redeem(fragment), "Opened a file", pageUrl()]
         : [fragment, "Opened a link", href];
-      const shared = typeof link === "string" && isLink(link) && (await decodeLink(link));
+      const shared =
+        typeof link === "string"
+          ? isLink(link) && (await decodeLink(link))
+          : "saved" in link && (await decodeSavedFile(link.saved));
       if (navigation !== latest) return;
       dismiss("link");
       if (shared) return openShared(shared, label, address);
-      if (link instanceof Blob) session.openLog(new File([link], "Log from the command line"));
+      if (typeof link !== "string" && "log" in link)
+        session.openLog(new File([link.log], "Log from the command line"));
       settle(href);
     } catch (error) {
       if (navigation !== latest) return;

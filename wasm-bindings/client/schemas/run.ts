@@ -89,7 +89,7 @@ export type State = Omit<v.InferOutput<typeof stateSchema>, "type">;
 
 export const outcomeSchema = v.picklist(["ok", "error", "refused"]);
 
-/** Each but a checkpoint comes with the bytes that the record has gained since the one before. */
+/** Those that do not say otherwise come with the bytes that the record has gained since the last. */
 export const runEventSchema = v.variant("type", [
   preparedSchema,
   beginSchema,
@@ -104,6 +104,10 @@ export const runEventSchema = v.variant("type", [
   object({ type: v.literal("checkpoint") }),
   /** In place of all that the earlier run said from its first state to this checkpoint, from 0. */
   object({ type: v.literal("resumed"), checkpoint: count }),
+  /** Its bytes are the next piece of the weights that the record names and the job was not given. */
+  object({ type: v.literal("weights") }),
+  /** From now on, any question about the run needs the weights. It has no bytes. */
+  object({ type: v.literal("needsWeights") }),
   object({ type: v.literal("result"), outcome: outcomeSchema, output: v.nullable(text) }),
 ]);
 export type RunEvent = v.InferOutput<typeof runEventSchema>;

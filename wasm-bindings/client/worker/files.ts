@@ -45,7 +45,7 @@ export function replaceFiles(fs: FileSystem, files: FileBytes[]): void {
       fs.mkdirTree(name.endsWith("/") ? path : path.slice(0, path.lastIndexOf("/")));
       // Emscripten has a link to its terminal there.
       if (path === "/dev/stdin") fs.unlink(path);
-      if (!name.endsWith("/")) fs.writeFile(path, data);
+      if (!name.endsWith("/")) fs.writeFile(path, data, { canOwn: true });
     } catch {
       // No file can have that name. If the flags use it, MLIR says that it is missing.
     }

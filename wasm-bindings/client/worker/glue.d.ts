@@ -9,13 +9,23 @@ export interface FileSystem {
   lstat(path: string): { mode: number };
   isDir(mode: number): boolean;
   readFile(path: string): Uint8Array;
-  writeFile(path: string, data: string | Uint8Array): void;
+  writeFile(path: string, data: string | Uint8Array, options?: { canOwn: boolean }): void;
   unlink(path: string): void;
   rmdir(path: string): void;
 }
 
+interface StreamOps {
+  read(stream: object, heap: Int8Array, address: number, length: number, start: number): number;
+  mmap(stream: object, length: number, start: number, ...flags: number[]): { ptr: number };
+}
+
+interface MemoryFileSystem extends FileSystem {
+  lookupPath(path: string): { node: { usedBytes: number; stream_ops: StreamOps } };
+  ErrnoError: new (errno: number) => Error;
+}
+
 export interface Glue {
-  FS: FileSystem;
+  FS: MemoryFileSystem;
   HEAPU8: Uint8Array;
   stackSave(): number;
   stackRestore(pointer: number): void;

@@ -1,7 +1,6 @@
 import { parentPort } from "node:worker_threads";
+import { readThrough } from "./reading.ts";
 import { serve } from "./serve.ts";
 
-parentPort?.on(
-  "message",
-  serve((message) => parentPort?.postMessage(message)),
-);
+const post = (message: unknown): void => parentPort?.postMessage(message);
+parentPort?.on("message", serve(post, WebAssembly.instantiate, readThrough(post)));

@@ -2,6 +2,7 @@ import createGlue from "#glue";
 import { LARGE_MEMORY_BYTES, MAX_IDLE_MEMORY_BYTES } from "../limits.ts";
 import { type Ending, type FromWorker, type Job, notLoaded, type ToWorker } from "../messages.ts";
 import type { CoreEvent } from "../protocol.ts";
+import { addBlob, type ReadBlob, readInBrowser } from "./blob.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { endingOf } from "./endings.ts";
 import { readFiles, replaceFiles } from "./files.ts";
@@ -19,6 +20,7 @@ async function start(
   module: WebAssembly.Module,
   post: (message: FromWorker) => void,
   instantiate: Instantiate,
+  readBlob: ReadBlob,
 ): Promise<(job: Job) => void> {
   let job: Job | undefined;
   let hasState = false;
@@ -59,6 +61,7 @@ async function start(
     let ending: Ending = { type: "done" };
     try {
       replaceFiles(glue.FS, job.files);
+      if (job.blob) addBlob(glue, job.blob, readBlob);
       supplyInput(glue.FS, job.stdin ?? new Uint8Array());
       glue.handle(JSON.stringify(job.request));
     } catch (thrown) {
@@ -76,11 +79,12 @@ async function start(
 export function serve(
   post: (message: FromWorker) => void,
   instantiate: Instantiate = WebAssembly.instantiate,
+  readBlob: ReadBlob = readInBrowser,
 ): (message: ToWorker) => void {
   let ready: Promise<(job: Job) => void> | undefined;
   const end = (ending: Ending): void => post({ type: "ended", ending, reusable: false });
   return (message) => {
-    if (message.type === "start") ready = start(message.module, post, instantiate);
+    if (message.type === "start") ready = start(message.module, post, instantiate, readBlob);
     ready
       ?.then(
         (run) => message.type === "job" && run(message.job),

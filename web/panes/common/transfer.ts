@@ -1,13 +1,13 @@
 // Getting text out of the page.
-import { type Run, withDifference } from "#client";
+import { namesWeights, type Run, type Weights, withDifference } from "#client";
 import { whileBusy } from "../../base/activity.ts";
 import { errorText } from "../../base/format.ts";
 import type { Session } from "../../session/session.ts";
 import { checkOf } from "../../session/state.ts";
 
-export function download(name: string, text: string): void {
+export function download(name: string, content: string | Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   // Some browsers read the blob only after the user has chosen where it goes.
@@ -15,15 +15,39 @@ export function download(name: string, text: string): void {
 }
 
 export function saveDocument(session: Session): void {
-  download("mlir-explorer.json", session.saveAsFile());
+  const file = session.saveAsFile();
+  download(`mlir-explorer.${file.type === "application/json" ? "json" : "bin"}`, file);
+}
+
+/** The file has the data of the weights that the text names. */
+export function downloadIr(
+  { engine, notify }: Session,
+  name: string,
+  ir: string,
+  weights: Weights | undefined,
+): void {
+  whileBusy(engine.restoreWeights(ir, weights)).then(
+    (whole) => download(name, whole),
+    (error) => {
+      const text = `Could not download ${name}: ${errorText(error)}`;
+      notify({ topic: "download", text, problem: true });
+    },
+  );
 }
 
 /** That of a step to blame says what differs, and on which input. */
-export function exportReproducer({ getState, notify }: Session, run: Run, step: number): void {
+export function exportReproducer(session: Session, run: Run, step: number): void {
+  const { getState, notify } = session;
   const check = checkOf(getState(), run);
   const blamed = check?.functions.find(({ difference }) => difference?.step === step);
   whileBusy(run.replays.reproducer(step)).then(
-    (text) => download("reproducer.mlir", blamed ? withDifference(text, blamed) : text),
+    (text) =>
+      downloadIr(
+        session,
+        "reproducer.mlir",
+        blamed ? withDifference(text, blamed) : text,
+        run.weights,
+      ),
     (error) => {
       const text = `Could not make a reproducer: ${errorText(error)}`;
       notify({ topic: "reproducer", text, problem: true });
@@ -50,9 +74,10 @@ export async function tryToCopy(text: Promise<string>): Promise<boolean> {
 
 export async function copy({ notify }: Session, what: string, text: string): Promise<void> {
   const copied = await whileBusy(tryToCopy(Promise.resolve(text)));
+  const without = namesWeights(text) ? ", without its weights. A download has them" : "";
   notify({
     topic: "copy",
-    text: copied ? `Copied ${what}.` : "The browser does not allow copying here.",
+    text: copied ? `Copied ${what}${without}.` : "The browser does not allow copying here.",
     problem: !copied,
   });
 }

@@ -1,3 +1,5 @@
+import { weightsInUse } from "#client";
+import { formatBytes } from "../../base/format.ts";
 import { documentRun } from "../../session/state.ts";
 import { useSession, useSessionState } from "../common/session.ts";
 import { CodeEditor } from "./CodeEditor.tsx";
@@ -37,6 +39,19 @@ function ChunkPicker() {
   );
 }
 
+function WeightsSign() {
+  const bytes = useSessionState((state) => weightsInUse(state.work.document)?.data.size);
+  if (bytes === undefined) return null;
+  return (
+    <span
+      className="muted clip"
+      title="Each large constant is shown as a name, weights_…. Passes see its data, and downloads have it."
+    >
+      {bytes < 2 ** 20 ? "Under 1 MiB" : formatBytes(bytes)} of weights
+    </span>
+  );
+}
+
 export function PayloadPane() {
   const { edit } = useSession();
   const payload = useSessionState((state) => state.work.document.payload);
@@ -46,6 +61,7 @@ export function PayloadPane() {
         <h2 className="grow" {...useDropTarget("payload")}>
           Payload
         </h2>
+        <WeightsSign />
         <ChunkPicker />
         <FormatButton source="payload" label="Format the payload" />
       </div>

@@ -1,9 +1,9 @@
 import { Bug, Copy, Download, Ellipsis, FilePlus, GitCompare } from "lucide-react";
 import { Log, makeDocument, type Run, type TimelineStep } from "#client";
 import { Menu, MenuItem } from "../../base/ui/Menu.tsx";
-import { fileNameOf, type IrText } from "../../session/ir/shown.ts";
+import { fileNameOf, type IrText, isOfRun } from "../../session/ir/shown.ts";
 import { useSession } from "../common/session.ts";
-import { copy, download, exportReproducer } from "../common/transfer.ts";
+import { copy, downloadIr, exportReproducer } from "../common/transfer.ts";
 
 interface Props {
   run: Run | Log;
@@ -15,9 +15,12 @@ interface Props {
 export function ExportMenu({ run, step, ir }: Props) {
   const session = useSession();
   const files = run instanceof Log ? [] : run.document.files;
+  // The IR may be that of a pinned run.
+  const source = isOfRun(ir?.origin) ? ir.origin.run : run;
+  const weights = source instanceof Log ? undefined : source.weights;
   const start = (payload: string): void =>
     session.open(
-      { document: makeDocument({ payload, files }), step: null },
+      { document: makeDocument({ payload, files, weights }), step: null },
       "Started a document from that IR",
     );
   return (
@@ -27,7 +30,10 @@ export function ExportMenu({ run, step, ir }: Props) {
           <MenuItem icon={Copy} onSelect={() => copy(session, "the IR", ir.text)}>
             Copy this IR
           </MenuItem>
-          <MenuItem icon={Download} onSelect={() => download(fileNameOf(ir, "mlir"), ir.text)}>
+          <MenuItem
+            icon={Download}
+            onSelect={() => downloadIr(session, fileNameOf(ir, "mlir"), ir.text, weights)}
+          >
             Download this IR
           </MenuItem>
           <MenuItem icon={FilePlus} onSelect={() => start(ir.text)}>

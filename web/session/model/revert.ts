@@ -99,6 +99,8 @@ export function revert(before: Document, after: Document, now: Document): Docume
   const files = revertFiles(before, after, now);
   if (!files) return null;
   const document = { ...now, files, chunk: now.chunk === after.chunk ? before.chunk : now.chunk };
+  if (now.weights === after.weights && before.weights !== after.weights)
+    document.weights = before.weights;
   for (const part of ["payload", "schedule", "flags"] as const) {
     const text = revertText(before[part], after[part], now[part]);
     if (text === null) return null;

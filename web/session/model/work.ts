@@ -1,4 +1,4 @@
-import { type Document, makeDocument, type Shared } from "#client";
+import { type Document, makeDocument, type Shared, weightsInUse } from "#client";
 import { changeBetween } from "../../base/change.ts";
 
 /** A document as it is opened. */
@@ -33,7 +33,10 @@ export function isSameDocument(a: Document, b: Document): boolean {
   return (
     (["payload", "schedule", "flags", "chunk"] as const).every((part) => a[part] === b[part]) &&
     a.files.length === b.files.length &&
-    a.files.every(({ name, text }, at) => name === b.files[at]?.name && text === b.files[at].text)
+    a.files.every(
+      ({ name, text }, at) => name === b.files[at]?.name && text === b.files[at].text,
+    ) &&
+    weightsInUse(a)?.id === weightsInUse(b)?.id
   );
 }
 

@@ -1,7 +1,7 @@
 // One copy of the site's place in the browser. Documents are in IndexedDB, which all its tabs
 // share. A tab's bookmark and the preferences are small, and are read and written at once.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { encodeSaved } from "#client";
+import { encodeSaved, type Weights } from "#client";
 import type { Position } from "../model/position.ts";
 import { type Preferences, parsePreferences } from "../model/preferences.ts";
 import { newId } from "../model/work.ts";
@@ -18,6 +18,7 @@ export interface Entry extends Summary {
   time: number;
   name?: string;
   position: Position;
+  weightsId?: string | undefined;
   /** Where release 0.1 has it. */
   oldKeys?: string[];
 }
@@ -26,6 +27,7 @@ export interface Stored {
   entry: Entry;
   /** As in a saved file. */
   text: string;
+  weights: Blob | undefined;
 }
 
 /** What another tab has done. Without a key, it has changed the preferences. */
@@ -36,7 +38,8 @@ export interface News {
 
 interface Schema extends DBSchema {
   entries: { key: string; value: Entry };
-  texts: { key: string; value: string };
+  /** And any weights. A new store would lock out the tabs that have an earlier release. */
+  texts: { key: string; value: string | Blob };
   /** For each slot of release 0.1, the time of the version that was taken over. */
   migrated: { key: string; value: number };
 }
@@ -51,6 +54,8 @@ export interface Surroundings {
   /** Asks the browser not to clear the storage when it is short of space. */
   persist(): void;
 }
+
+const weightsKey = (key: string): string => `${key} weights`;
 
 /** Storage that does not work is reported when there is a document to keep. */
 function attempt<T>(action: () => T): T | undefined {
@@ -122,7 +127,8 @@ export class WorkStorage {
     const both = (await this.#database()).transaction(["entries", "texts"]);
     const entry = await both.objectStore("entries").get(key);
     const text = await both.objectStore("texts").get(key);
-    return entry && text !== undefined ? { entry, text } : undefined;
+    const weights = (await both.objectStore("texts").get(weightsKey(key))) as Blob | undefined;
+    return entry && typeof text === "string" ? { entry, text, weights } : undefined;
   }
 
   /**
@@ -133,7 +139,7 @@ export class WorkStorage {
   async write(
     text: string,
     facts: Omit<Entry, "key" | "revision" | "size">,
-    { own, isEdit }: { own?: Entry; isEdit?: boolean } = {},
+    { own, isEdit, weights }: { own?: Entry; isEdit?: boolean; weights?: Weights | undefined } = {},
   ): Promise<Entry> {
     const both = (await this.#database()).transaction(["entries", "texts"], "readwrite");
     const [entries, texts] = [both.objectStore("entries"), both.objectStore("texts")];
@@ -150,8 +156,15 @@ export class WorkStorage {
         await entries.put(entry);
         return entry;
       }
-      const entry = { key: newId(), ...kept, ...facts, revision: newId(), size: text.length };
-      await Promise.all([entries.put(entry), texts.put(text, entry.key)]);
+      const version = { revision: newId(), size: text.length, weightsId: weights?.id };
+      const entry = { key: newId(), ...kept, ...facts, ...version };
+      const writes: Promise<unknown>[] = [entries.put(entry), texts.put(text, entry.key)];
+      // An edit leaves the weights where they are.
+      if (kept?.weightsId !== weights?.id) {
+        const key = weightsKey(entry.key);
+        writes.push(weights ? texts.put(weights.data, key) : texts.delete(key));
+      }
+      await Promise.all(writes);
       return entry;
     };
     // The transaction has the true cause, such as the quota, where a request is only "aborted".
@@ -175,6 +188,7 @@ export class WorkStorage {
     const removals = [
       both.objectStore("entries").delete(key),
       both.objectStore("texts").delete(key),
+      both.objectStore("texts").delete(weightsKey(key)),
     ];
     await Promise.all([...removals, both.done]);
     this.#removeOld(stored?.entry.oldKeys ?? []);
@@ -182,11 +196,12 @@ export class WorkStorage {
     return stored;
   }
 
-  async putBack({ entry, text }: Stored): Promise<void> {
+  async putBack({ entry, text, weights }: Stored): Promise<void> {
     const both = (await this.#database()).transaction(["entries", "texts"], "readwrite");
     const puts = [
       both.objectStore("entries").put(entry),
       both.objectStore("texts").put(text, entry.key),
+      weights && both.objectStore("texts").put(weights, weightsKey(entry.key)),
     ];
     await Promise.all([...puts, both.done]);
     this.#tell({ key: entry.key });

@@ -170,7 +170,7 @@ test("a small document survives a reload even so, and one saved as a file lets t
   await type(tab, fn("unkept"));
   tab = await tab.reload();
   expect([tab.payload(), tab.getState().unkept]).toEqual([fn("unkept"), "full"]);
-  expect(decodeSaved(tab.saveAsFile()).document.payload).toBe(fn("unkept"));
+  expect(decodeSaved(await tab.saveAsFile().text()).document.payload).toBe(fn("unkept"));
   expect(tab.prepareToLeave()).toBe(false);
 });
 

@@ -81,7 +81,7 @@ test("a link, a saved file and a reload restore the picked line, its tab, the se
       !split,
     ]);
   }
-  const opener = await running({}, decodeSaved(tab.saveAsFile()));
+  const opener = await running({}, decodeSaved(await tab.saveAsFile().text()));
   expect(opener.screen()).toMatchObject(seen);
   expect(isSplit(opener.getState())).toBe(true);
   expect((await tab.reload()).screen()).toMatchObject(seen);

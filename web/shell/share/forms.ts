@@ -15,7 +15,9 @@ interface Form {
 }
 
 async function makeUrl(session: Session, address: string): Promise<string> {
-  const url = `${address}#${await encodeLink(session.shared())}`;
+  const shared = session.shared();
+  const document = await session.engine.inlineWeights(shared.document);
+  const url = `${address}#${await encodeLink({ ...shared, document })}`;
   if (url.length <= MAX_URL_LENGTH) return url;
   throw new LinkError(
     `at ${plural(url.length, "character")} it is too long for a browser to open.`,

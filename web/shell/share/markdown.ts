@@ -1,6 +1,6 @@
 // A document and what came of it, as Markdown for an issue. Whatever a user wrote goes inside
 // code marks that it cannot close, so none of it is read as markup or as a mention.
-import { type Document, MLIR_VERSION } from "#client";
+import { type Document, MLIR_VERSION, weightsInUse } from "#client";
 import { GITHUB_COMMENT, GITHUB_LINK } from "./places.ts";
 
 export interface Account {
@@ -64,6 +64,9 @@ export function toMarkdown(account: Account): string {
     `**${outcome}** with MLIR ${MLIR_VERSION}.`,
     ...block("**Flags**", "text", flags),
     ...block(`**Payload**${chunk === null ? "" : `, chunk ${chunk + 1}`}`, "mlir", payload),
+    ...(weightsInUse(document)
+      ? ["The payload has names in the place of the model's weights."]
+      : []),
     ...block("**Schedule**", "mlir", schedule),
     ...files.flatMap(({ name, text }) => block(`**File** ${code(name)}`, "mlir", text)),
     ...block("**Messages**", "text", messages),
