@@ -82,7 +82,9 @@ if (only !== "parity") {
   if (files.length === 0) stop(`no file has a chunk ${chunk}`);
   if (parts.includes("views")) failures += await auditAll(program, files, seed);
   // Each chunk takes seven runs, so a few of each file stand for the others.
-  const few = files.flatMap((chunks) => shuffled(chunks, seed).slice(0, quick ? 1 : RESUMED_CHUNKS));
+  const few = files.flatMap((chunks) =>
+    shuffled(chunks, seed).slice(0, quick ? 1 : RESUMED_CHUNKS),
+  );
   if (parts.includes("resume")) failures += await resumeAll(few);
 }
 process.exitCode = failures > 0 ? 1 : 0;

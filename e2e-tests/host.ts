@@ -14,7 +14,6 @@ const SUB_PATH = "/people/a b/tools/";
 const TYPES: Record<string, string> = {
   ".js": "text/javascript",
   ".css": "text/css",
-  ".wasm": "application/wasm",
 };
 
 function sendHalf(path: string, response: ServerResponse, then = (): void => {}): void {

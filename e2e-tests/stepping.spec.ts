@@ -15,7 +15,7 @@ test("opens on a working example, with progress while the engine loads", async (
   page,
 }) => {
   const { promise: held, resolve: release } = Promise.withResolvers<void>();
-  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+  await page.route("**/engine-*.bin", (route) => held.then(() => route.continue()));
   await page.goto("./");
   await expect(page.getByRole("progressbar", { name: "Loading MLIR" })).toBeVisible();
   await expect(explorer.editor("Payload")).toContainText("linalg.matmul");

@@ -4,7 +4,9 @@ import type { Run } from "#client";
 export async function accountOf(run: Run): Promise<Record<string, unknown>> {
   const { outcome, output, printed, diagnostics, states, replays } = run;
   const steps = run.steps.map(({ milliseconds: _, ...step }) => step);
-  const points = steps.flatMap(({ id, changed }) => (changed ? [{ step: id, side: "after" as const }] : []));
+  const points = steps.flatMap(({ id, changed }) =>
+    changed ? [{ step: id, side: "after" as const }] : [],
+  );
   const last = points.at(-1);
   const survey: unknown[] = [];
   const answer = (question: Promise<unknown>): Promise<unknown> =>

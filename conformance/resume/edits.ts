@@ -1,5 +1,5 @@
 // Edits of a pipeline, whether it is written as flags or as one --pass-pipeline.
-const PIPELINE = /(pass-pipeline[= ]['" ]*[\w.]+\()([^]*)(\))/;
+const PIPELINE = /(pass-pipeline[= ]['" ]*[\w.]+\()(.*)(\))/s;
 
 /** `flags` with passes before and after its own or, without `keeps`, in their place. */
 export function withPasses(flags: string, before: string[], after: string[], keeps = true): string {
