@@ -33,15 +33,40 @@ async function finished(engine: Engine, document: Document, earlier?: Run): Prom
   return run;
 }
 
-async function differences(run: Run, engine: Engine, padding: number): Promise<string[]> {
-  // A comment at the end moves the allocations that follow it.
-  const { payload } = run.document;
-  const padded = padding ? `${payload}\n//${" ".repeat(padding * 331)}` : payload;
-  const fresh = await finished(engine, { ...run.document, payload: padded });
-  if ([run, fresh].some(({ outcome }) => outcome === "timeout"))
-    return run.outcome === fresh.outcome ? [] : ["outcome"];
-  const [ours, theirs] = await Promise.all([accountOf(run), accountOf(fresh)]);
+type Account = Record<string, unknown>;
+
+function differences(ours: Account, theirs: Account): string[] {
   return Object.keys(ours).filter((key) => !isDeepStrictEqual(ours[key], theirs[key]));
+}
+
+/** Of a run that ran out of time, only that can be compared. */
+async function comparable(run: Run): Promise<Account> {
+  return run.outcome === "timeout" ? { outcome: run.outcome } : accountOf(run);
+}
+
+async function freshAccount(engine: Engine, document: Document, padding: number): Promise<Account> {
+  // A comment at the end moves the allocations that follow it.
+  const comment = padding ? `\n//${" ".repeat(padding * 331)}` : "";
+  return comparable(await finished(engine, { ...document, payload: document.payload + comment }));
+}
+
+function withoutUsers(account: Account): Account {
+  return {
+    ...account,
+    output: `${account.output}`.replace(/\/\/ (users?:|\S+ is used by).*/g, ""),
+  };
+}
+
+/** Whether a fresh run at other addresses gives `ours`, or all but an order of uses that varies. */
+async function varies(ours: Account, first: Account, again: (padding: number) => Promise<Account>) {
+  let usesVary = false;
+  for (let padding = 1; padding <= VARIANTS; padding++) {
+    const other = await again(padding);
+    if (isDeepStrictEqual(ours, other)) return true;
+    usesVary ||=
+      other.output !== first.output && isDeepStrictEqual(withoutUsers(ours), withoutUsers(other));
+  }
+  return usesVary;
 }
 
 /** Returns how many chunks have a mismatch. */
@@ -60,11 +85,11 @@ export async function resumeAll(chunks: Chunk[]): Promise<number> {
         if (earlier) {
           counts.edits++;
           if (run.resumedSteps > 0) counts.resumed++;
-          const found = await differences(run, whole, 0);
-          let isMatched = found.length === 0;
-          for (let padding = 1; !isMatched && padding <= VARIANTS; padding++)
-            isMatched = (await differences(run, whole, padding)).length === 0;
+          const fresh = (padding: number) => freshAccount(whole, run.document, padding);
+          const [ours, theirs] = await Promise.all([comparable(run), fresh(0)]);
+          const found = differences(ours, theirs);
           if (found.length > 0) {
+            const isMatched = await varies(ours, theirs, fresh);
             counts[isMatched ? "varying" : "failed"]++;
             const where = `${chunk.path}, chunk ${chunk.index}, after ${run.resumedSteps} steps`;
             console.log(`${isMatched ? "VARIES" : "MISMATCH"} ${where}: ${found}, with ${flags}`);
@@ -78,6 +103,6 @@ export async function resumeAll(chunks: Chunk[]): Promise<number> {
   await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work));
   const { edits, resumed, varying, failed } = counts;
   console.log(`Of ${edits} edits, ${resumed} resumed. ${failed} differ from a fresh run`);
-  console.log(`${varying} equal a fresh run only at other addresses`);
+  console.log(`${varying} differ only as fresh runs differ from each other`);
   return failed;
 }
