@@ -177,6 +177,7 @@ LogicalResult Driver::run(raw_ostream &output, Listener &listener) {
       return proceed(nullptr);
     bool isPayload = text == &sources.payload();
     if (isPayload) {
+      ++chunksBegun;
       sources.forget();
       verified.forget();
     }

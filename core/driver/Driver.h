@@ -40,6 +40,8 @@ public:
   record::Recorder recorder;
   /// The `// -----` chunk that is running, from 0, if several run in turn.
   std::optional<uint64_t> chunk;
+  /// How many chunks have been parsed, whatever their marker.
+  size_t chunksBegun = 0;
 };
 
 /// Sets LLVM's options, printing flags among them, from the document's flags.

@@ -49,7 +49,7 @@ class Reporter : public StepObserver, public Driver::Listener {
 public:
   Reporter(Driver &driver, Events events)
       : driver(driver), recorder(driver.recorder), events(events),
-        resumption(driver.document, driver.tracer, recorder) {}
+        resumption(driver.sources, driver.tracer, recorder) {}
 
   /// Follows the driver's run, which may take up an earlier one.
   void follow(resume::Resumption::Earlier earlier) {
@@ -60,8 +60,15 @@ public:
     };
     driver.onPipeline = [this, earlier](PassManager &manager, Operation *root,
                                         bool addedInterpreter) {
-      if (std::optional<size_t> checkpoint =
-              resumption.prepare(manager, root, addedInterpreter, earlier))
+      resume::Outline outline =
+          resume::outlineOf(driver.document, manager, addedInterpreter);
+      driver.tracer.flagsOfPasses =
+          resume::flagsOfPasses(outline, manager, driver.sources.flags().str());
+      // The steps of a later chunk follow those of the first.
+      if (driver.chunksBegun > 1)
+        resumption.close();
+      else if (std::optional<size_t> checkpoint =
+                   resumption.prepare(manager, root, outline, earlier))
         send(protocol::RunEventResumed{*checkpoint});
     };
   }

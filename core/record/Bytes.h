@@ -10,8 +10,10 @@ namespace explorer::record {
 class Out {
 public:
   void number(uint64_t value) {
-    uint8_t digits[10];
-    bytes.append(digits, digits + llvm::encodeULEB128(value, digits));
+    size_t size = bytes.size();
+    bytes.resize_for_overwrite(size + mostDigits);
+    auto *digits = reinterpret_cast<uint8_t *>(bytes.data() + size);
+    bytes.truncate(size + llvm::encodeULEB128(value, digits));
   }
   /// For a hash, which `number` would only make longer.
   void word(uint64_t value) {
@@ -31,6 +33,7 @@ public:
   void clear() { bytes.clear(); }
 
 private:
+  static constexpr size_t mostDigits = 10;
   llvm::SmallString<64> bytes;
 };
 

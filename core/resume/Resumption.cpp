@@ -3,6 +3,7 @@
 #include "upstream/Private.h"
 
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Pass/Pass.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -27,6 +28,19 @@ struct Checkpoint {
     return {in.word(), in.word(), in.number<int>(), in.text()};
   }
 };
+
+/// Ends a pipeline as soon as that has begun.
+struct Halt : PassWrapper<Halt, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Halt)
+
+  explicit Halt(bool &isReached) : isReached(isReached) {}
+  void runOnOperation() override {
+    isReached = true;
+    signalPassFailure();
+  }
+
+  bool &isReached;
+};
 } // namespace
 
 static uint64_t hashOfDialects(MLIRContext *context) {
@@ -36,13 +50,27 @@ static uint64_t hashOfDialects(MLIRContext *context) {
   return hash;
 }
 
-/// As the pass manager does before it runs any pass.
-static void loadDialectsOf(PassManager &manager) {
-  DialectRegistry needed;
-  manager.getDependentDialects(needed);
-  manager.getContext()->appendDialectRegistry(needed);
-  for (StringRef name : needed.getDialectNames())
-    manager.getContext()->getOrLoadDialect(name);
+/// Before it runs any pass, a pass manager loads the dialects of all, checks
+/// their nesting and initializes them. If that fails, a fresh run has no steps.
+/// This has a copy of the manager do it.
+static bool canBegin(PassManager &manager, Operation *root) {
+  PassManager trial(manager.getContext());
+  static_cast<OpPassManager &>(trial) = manager;
+  bool isReached = false;
+  upstream::prependPass(trial, std::make_unique<Halt>(isReached));
+  (void)trial.run(root);
+  return isReached;
+}
+
+/// A location with a distinct attribute is another once it has been built from
+/// the record, and would not lead back to the text.
+static bool hasLocationsOfTheirOwn(const Sources &sources) {
+  bool found = false;
+  sources.forEachSpan([&](Location location, StringRef, const Span &) {
+    found = found || llvm::any_of(identitiesIn(LocationAttr(location)),
+                                  llvm::IsaPred<DistinctAttr>);
+  });
+  return found;
 }
 
 /// The lowerings of cf.assert and vector.print number their strings from one
@@ -74,10 +102,12 @@ std::optional<size_t> Resumption::takeUp(ArrayRef<Boundary> boundaries,
     });
     if (boundary.cutsState || found == checkpoints.end())
       continue;
+    // What goes wrong here leads to a fresh run, which says its own.
+    ScopedDiagnosticHandler silence(manager.getContext(), [](Diagnostic &) {});
     // Canonicalization gathers its patterns from all that is loaded, so a later
     // pass that needs another dialect can change what an earlier one does.
-    loadDialectsOf(manager);
-    if (found->dialects != hashOfDialects(manager.getContext()) ||
+    if (!canBegin(manager, root) ||
+        found->dialects != hashOfDialects(manager.getContext()) ||
         failed(recorder.goOn(root, earlier.record, found->bookmark)))
       return std::nullopt;
     dialects = found->dialects;
@@ -93,20 +123,18 @@ std::optional<size_t> Resumption::takeUp(ArrayRef<Boundary> boundaries,
 }
 
 std::optional<size_t> Resumption::prepare(PassManager &manager, Operation *top,
-                                          bool addedInterpreter,
+                                          const Outline &outline,
                                           Earlier earlier) {
-  // The steps of a later chunk follow those of this one.
-  if (std::exchange(root, top)) {
+  if (std::exchange(root, top) || !outline.isSumOfPasses ||
+      hasLocationsOfTheirOwn(sources)) {
     close();
     return std::nullopt;
   }
-  std::vector<Boundary> boundaries =
-      boundariesOf(document, manager, addedInterpreter);
-  for (const Boundary &boundary : boundaries)
+  for (const Boundary &boundary : outline.boundaries)
     keys[boundary.passes < manager.size()
              ? &upstream::passAt(manager, boundary.passes)
              : nullptr] = boundary.key;
-  return takeUp(boundaries, manager, earlier);
+  return takeUp(outline.boundaries, manager, earlier);
 }
 
 void Resumption::between(Pass *next) {

@@ -11,9 +11,8 @@ namespace explorer::resume {
 /// safe.
 class Resumption : public StepObserver {
 public:
-  Resumption(const Document &document, Tracer &tracer,
-             record::Recorder &recorder)
-      : document(document), tracer(tracer), recorder(recorder) {}
+  Resumption(const Sources &sources, Tracer &tracer, record::Recorder &recorder)
+      : sources(sources), tracer(tracer), recorder(recorder) {}
 
   /// An earlier run's record, and its checkpoints one after another.
   struct Earlier {
@@ -24,7 +23,7 @@ public:
   /// Call it before the outermost pipeline runs. If it takes up `earlier`, the
   /// IR and the passes are as they were at a checkpoint, whose index it gives.
   std::optional<size_t> prepare(mlir::PassManager &manager,
-                                mlir::Operation *root, bool addedInterpreter,
+                                mlir::Operation *root, const Outline &outline,
                                 Earlier earlier);
 
   /// Leaves no more checkpoints.
@@ -40,7 +39,7 @@ private:
   std::optional<size_t> takeUp(llvm::ArrayRef<Boundary> boundaries,
                                mlir::PassManager &manager, Earlier earlier);
 
-  const Document &document;
+  const Sources &sources;
   Tracer &tracer;
   record::Recorder &recorder;
   mlir::Operation *root = nullptr;

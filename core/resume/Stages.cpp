@@ -27,6 +27,7 @@ struct Plan {
   std::vector<Stage> stages;
   /// The flags that name no pass.
   std::string settings;
+  bool isSumOfPasses = true;
 };
 } // namespace
 
@@ -87,6 +88,8 @@ static std::optional<Plan> planOf(StringRef text, PassManager &manager) {
   FlagWords words = argumentsOfFlags(text);
   for (size_t at = 0; at < words.size(); ++at) {
     std::optional<flags::Flag> flag = flags::Flag::parse(words[at].text);
+    // LLVM reads more flags from such a file.
+    plan.isSumOfPasses &= !StringRef(words[at].text).starts_with("@");
     if (!flag)
       continue;
     if (flag->takesNextWord() && at + 1 < words.size())
@@ -101,7 +104,7 @@ static std::optional<Plan> planOf(StringRef text, PassManager &manager) {
       plan.settings +=
           (flag->name + "=" + flag->value.value_or("") + " ").str();
     } else {
-      return std::nullopt;
+      plan.isSumOfPasses = false;
     }
   }
   return plan;
@@ -114,17 +117,19 @@ static std::string textOf(const OpPassManager &passes) {
   return text;
 }
 
-/// A schedule's library lives in its dialect. One of its patterns and the
-/// numbering of conflicts count in static variables.
-static bool keepsState(StringRef passes) {
+/// A schedule's library lives in its dialect, and a snapshot in a file. One of
+/// a schedule's patterns and the numbering of conflicts count in static
+/// variables. `written` has the options that a pass does not print.
+static bool keepsState(StringRef passes, StringRef written) {
   return passes.contains("transform-interpreter") ||
          passes.contains("transform-preload-library") ||
-         passes.contains("print-conflicts=true");
+         passes.contains("snapshot-op-locations") ||
+         written.contains("print-conflicts") ||
+         written.contains("bufferization-analysis-only");
 }
 
-std::vector<Boundary> boundariesOf(const Document &document,
-                                   PassManager &manager,
-                                   bool addedInterpreter) {
+Outline outlineOf(const Document &document, PassManager &manager,
+                  bool addedInterpreter) {
   std::optional<Plan> plan = planOf(document.flags, manager);
   if (!plan)
     return {};
@@ -137,7 +142,8 @@ std::vector<Boundary> boundariesOf(const Document &document,
     record::mixInto(next.key, llvm::xxh3_64bits(written));
     if (passes.contains("transform-interpreter"))
       record::mixInto(next.key, llvm::xxh3_64bits(document.schedule));
-    if (keepsState(passes)) {
+    size_t begin = std::exchange(next.end, written.size());
+    if (keepsState(passes, written.substr(begin))) {
       firstWithState = firstWithState.value_or(boundaries.size());
       for (Boundary &earlier : llvm::drop_begin(boundaries, *firstWithState))
         earlier.cutsState = true;
@@ -159,7 +165,20 @@ std::vector<Boundary> boundariesOf(const Document &document,
            isAdaptor(upstream::passAt(manager, boundary.passes - 1)) &&
            isAdaptor(upstream::passAt(manager, boundary.passes));
   });
-  return boundaries;
+  return {boundaries, plan->isSumOfPasses};
+}
+
+DenseMap<Pass *, StringRef>
+flagsOfPasses(const Outline &outline, PassManager &manager, StringRef flags) {
+  DenseMap<Pass *, StringRef> stretches;
+  Boundary before;
+  for (const Boundary &after : outline.boundaries) {
+    for (size_t index = before.passes; index < after.passes; ++index)
+      stretches[&upstream::passAt(manager, index)] =
+          flags.slice(before.end, after.end);
+    before = after;
+  }
+  return stretches;
 }
 
 } // namespace explorer::resume

@@ -73,7 +73,8 @@ Place placeOf(const Step &step, const Sources &sources) {
         .value_or(Place{"schedule"});
   if (step.parent)
     return placeOf(*step.parent, sources);
-  StringRef flags = sources.flags().str();
+  StringRef all = sources.flags().str();
+  StringRef flags = step.flags.value_or(all);
   StringRef name = step.name();
   for (size_t at = flags.find(name); at != StringRef::npos;
        at = flags.find(name, at + 1)) {
@@ -81,7 +82,7 @@ Place placeOf(const Step &step, const Sources &sources) {
     StringRef after = flags.drop_front(at + name.size());
     if ((before.empty() || !llvm::isAlnum(before.back())) &&
         (after.empty() || (!llvm::isAlnum(after[0]) && after[0] != '-')))
-      return sources.flags().placeOf(at);
+      return sources.flags().placeOf(flags.begin() + at - all.begin());
   }
   return {"flags"};
 }

@@ -26,6 +26,8 @@ struct Step {
   llvm::SmallVector<mlir::Operation *, 1> roots;
   /// The op that a pass runs on.
   mlir::Operation *anchor = nullptr;
+  /// The stretch of the flags that an outermost pass comes from, if known.
+  std::optional<llvm::StringRef> flags;
   bool onClone = false;
   /// Part of an attempt of foreach_match or collect_matching to match an op.
   bool matcher = false;

@@ -32,8 +32,10 @@ public:
   ~Instrumentation() override { tracer.instrumented.erase(&manager); }
 
   void runBeforePass(Pass *pass, Operation *op) override {
-    if (tracer.open.empty() && !op->getParentOp())
+    if (tracer.open.empty() && !op->getParentOp()) {
+      tracer.outermost = pass;
       tracer.notify([&](StepObserver &observer) { observer.between(pass); });
+    }
     if (!isAdaptor(*pass))
       tracer.beginPass(pass, op);
   }
@@ -54,8 +56,13 @@ private:
 Tracer::Tracer() {
   upstream::hooks().runPasses = [this](PassManager &manager, Operation *op,
                                        auto proceed) -> LogicalResult {
-    if (open.empty() && beforePipeline && failed(beforePipeline(manager, op)))
-      return failure();
+    if (isPreparing)
+      return proceed();
+    if (open.empty() && beforePipeline) {
+      llvm::SaveAndRestore preparing(isPreparing, true);
+      if (failed(beforePipeline(manager, op)))
+        return failure();
+    }
     // PDL compiles its patterns with a pass, which is no step of the payload.
     bool isOnPayload =
         open.empty() || llvm::is_contained(current()->roots, rootOf(op));
@@ -143,6 +150,8 @@ void Tracer::beginPass(Pass *pass, Operation *op) {
   if (step.roots.empty())
     step.roots = {rootOf(op)};
   step.anchor = op;
+  if (auto found = flagsOfPasses.find(outermost); found != flagsOfPasses.end())
+    step.flags = found->second;
   begin();
 }
 

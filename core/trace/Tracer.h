@@ -25,9 +25,11 @@ public:
   void add(StepObserver &observer) { observers.push_back(&observer); }
 
   /// Sees each outermost pass manager before it runs, and may change or fail
-  /// it.
+  /// it. Passes that it runs itself are no steps.
   std::function<mlir::LogicalResult(mlir::PassManager &, mlir::Operation *)>
       beforePipeline;
+  /// For `Step::flags`, by the outermost pipeline's own passes.
+  llvm::DenseMap<mlir::Pass *, llvm::StringRef> flagsOfPasses;
 
   RewriteWatcher rewrites;
 
@@ -72,7 +74,10 @@ private:
   /// Kept apart, as `free` asks for it while `open` is changing.
   const Step *innermost = nullptr;
   llvm::DenseSet<mlir::PassManager *> instrumented;
+  /// The outermost pipeline's own pass that is running.
+  mlir::Pass *outermost = nullptr;
   int count = 0;
+  bool isPreparing = false;
   bool isTakenUp = false;
   Clock::duration observing{};
 };

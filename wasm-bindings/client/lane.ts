@@ -134,9 +134,10 @@ export class Lane {
   #receive(message: FromWorker): void {
     const task = this.#current;
     if (message.type === "ended") this.#finish(message.ending, message.reusable, message.isLarge);
-    else if (message.type !== "started") task?.onEvent(message);
-    else if (task && !task.signal?.aborted)
-      this.#killAfter((task.timeoutSeconds ?? this.timeoutSeconds) * 1000);
+    else if (message.type !== "started" && message.type !== "paused") task?.onEvent(message);
+    else if (!task || task.signal?.aborted) return;
+    else if (message.type === "paused") clearTimeout(this.#timer);
+    else this.#killAfter((task.timeoutSeconds ?? this.timeoutSeconds) * 1000);
   }
 
   #stop(task: Task): void {

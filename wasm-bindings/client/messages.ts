@@ -49,6 +49,8 @@ export function notLoaded(cause: unknown): Ending {
 
 export type FromWorker =
   | { type: "started" }
+  /** It waits for a download, and will start again. That time does not count towards its limit. */
+  | { type: "paused" }
   | JobEvent
   /** `isLarge` says that its memory has grown, which only its end gives back. */
   | { type: "ended"; ending: Ending; reusable: boolean; isLarge?: boolean };

@@ -1,4 +1,5 @@
 import { globSync, readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { check, culprit, makeDocument } from "#client";
 import { createNodeEngine } from "#client/node.ts";
@@ -84,4 +85,37 @@ test("no step is blamed for a part that does not come, and the others serve on",
     { message: "MLIR could not be loaded. A part could not be read", source: "engine", step: null },
   ]);
   expect((await finished(engine.run(small))).outcome).toBe("ok");
+});
+
+test("the download of a part does not count towards the time limit", async () => {
+  const compiled = new Map();
+  const small = { ...lowering, flags: "--transform-interpreter" };
+  await finished(engineOnParts({ compiled }).run(small));
+  const delays = [4000];
+  async function require(number) {
+    await setTimeout(delays.pop() ?? 0);
+    compiled.set(number, await compilePart(number));
+  }
+  const run = await finished(engineOnParts({ urls: nowhere, compiled, require }).run(lowering, 3));
+  expect([run.outcome, delays]).toEqual(["ok", []]);
+});
+
+test("a job that had to wait for a part gives its files whole, and once", async () => {
+  const compiled = new Map();
+  const require = async (number) => void compiled.set(number, await compilePart(number));
+  const written = [];
+  await engineOnParts({ urls: nowhere, compiled, require }).opt(
+    ["in.mlir", "--convert-scf-to-cf", "-o", "out"],
+    {
+      files: [{ name: "in.mlir", data: loop() }],
+      outputs: ["out"],
+      onOutput: ({ bytes }) => written.push(new TextDecoder().decode(bytes)),
+    },
+  );
+  expect(written).toEqual([expect.stringContaining("cf.cond_br")]);
+});
+
+test("a job that cannot be posted ends", async () => {
+  const run = await finished(engineOnParts().run(new Proxy(lowering, {})));
+  expect(run.outcome).toBe("unavailable");
 });

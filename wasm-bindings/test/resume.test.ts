@@ -138,3 +138,50 @@ test("what the passes that are taken over said is said again, and a failure come
     expect.stringContaining("scf.for"),
   ]);
 });
+
+test("a step's place is in its own flag, whatever the others are", async () => {
+  const named = "--buffer-deallocation-pipeline";
+  const { run, taken } = await edit(
+    { flags: `${named} --cse` },
+    ...flags(named, `${named} --cse --cse`),
+  );
+  expect(taken[0]).toContain("cse");
+  const places = run.steps.filter(({ name }) => name === "cse").map(({ place }) => place.column);
+  expect(places).toEqual([null, 34, 40]);
+});
+
+test.each([
+  "--affine-loop-unroll",
+  "--gpu-kernel-outlining=data-layout-str=x",
+  "--convert-to-llvm=filter-dialects=nope",
+])("a pipeline that %s keeps from beginning has no steps", async (pass) => {
+  const first = "--lower-affine --gpu-kernel-outlining --convert-to-llvm=filter-dialects=cf";
+  const { run } = await edit({ flags: first }, { flags: `${first} ${pass}` });
+  expect([run.outcome, run.steps]).toEqual(["error", []]);
+});
+
+test("flags in a file count", async () => {
+  const files = [{ name: "more", text: "--mlir-print-ir-after-all" }];
+  const { taken } = await edit({ files, flags: "--cse" }, { flags: "--cse @more" });
+  expect(taken).toEqual([[]]);
+});
+
+test("one chunk is never taken for another", async () => {
+  const payload = `${loop()}\n${unrollBy(2)}\n// -----\n${loop("%c4")}`;
+  const { taken } = await edit(
+    { payload, flags: "--cse --transform-interpreter" },
+    { schedule: unrollBy(4) },
+    { schedule: "" },
+  );
+  expect(taken).toEqual([[], []]);
+});
+
+test("a message keeps its place when locations have distinct attributes", async () => {
+  const payload = `func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = arith.addf %x, %x : tensor<4xf32> loc(fused<distinct[0]<>>["a.c":1:1])
+  return %y : tensor<4xf32>
+}`;
+  const first = "--one-shot-bufferize='test-analysis-only allow-unknown-ops'";
+  const { run } = await edit({ payload, flags: first }, { flags: `${first} --one-shot-bufferize` });
+  expect(run.diagnostics[0]).toMatchObject({ source: "payload", line: 2 });
+});

@@ -38,18 +38,21 @@ export function portOnParts(
     worker.post({ type: "job", job });
   }
 
+  function giveUp(error: unknown): void {
+    if (job) onMessage({ type: "ended", ending: notLoaded(error), reusable: false });
+  }
+
   function receive(message: FromPartsWorker): void {
     if (message.type === "compiled") {
       known.add(message.part[0]);
       if (!parts.compiled.has(message.part[0])) parts.compiled.set(...message.part);
     } else if (message.type === "lacks") lacking = message.number;
-    else if (message.type === "ended" && lacking !== undefined && !job?.isPiece)
-      parts.require(lacking).then(attempt, (error) => {
-        if (job) onMessage({ type: "ended", ending: notLoaded(error), reusable: false });
-      });
-    else if (message.type === "ended" || message.type === "started") onMessage(message);
-    // A job sends the same events again, as far as it had come.
-    else if (++received > delivered) {
+    else if (message.type === "ended" && lacking !== undefined && !job?.isPiece) {
+      onMessage({ type: "paused" });
+      parts.require(lacking).then(attempt).catch(giveUp);
+    } else if (message.type === "ended" || message.type === "started") onMessage(message);
+    // A job sends the same events again, as far as it had come. Its files were not yet whole.
+    else if (lacking === undefined && ++received > delivered) {
       delivered++;
       onMessage(message);
     }
@@ -61,7 +64,7 @@ export function portOnParts(
     post(message) {
       if (message.type !== "job") return worker.post(message);
       [job, delivered] = [message.job, 0];
-      void parts.expect(job).then(attempt);
+      parts.expect(job).then(attempt).catch(giveUp);
     },
     terminate() {
       job = undefined;
