@@ -5,8 +5,6 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { constants, zstdCompress } from "node:zlib";
-import { HINTS_SECTION } from "#client/parts/hints.ts";
-import { name } from "../wasm/binary.ts";
 import { referencesIn } from "../wasm/code.ts";
 import { readModule } from "../wasm/module.ts";
 import { hintsOf, planParts } from "./plan.ts";
@@ -19,8 +17,7 @@ const sampling = takeSamples(module, tests);
 const references = module.bodies.map(referencesIn);
 const samples = await sampling;
 const plan = planParts(module, references, samples);
-const hints = new TextEncoder().encode(JSON.stringify(hintsOf(plan, samples)));
-const parts = split(module, references, plan.partOf, [name(HINTS_SECTION), hints]);
+const parts = split(module, references, plan.partOf);
 
 // The highest level takes four times as long, and few links need the parts that no test calls.
 const packed = await Promise.all(
@@ -41,7 +38,8 @@ const names = packed.map((bytes, number) => {
 // This is the form in which a bundler looks for an asset.
 const urls = names.map((file) => `  new URL("./${file}", import.meta.url).href,\n`).join("");
 const sizes = JSON.stringify(packed.map(({ length }) => length));
+const hints = JSON.stringify(hintsOf(plan, samples));
 writeFileSync(
   join(folder, "urls.js"),
-  `export const urls = [\n${urls}];\nexport const sizes = ${sizes};\n`,
+  `export const urls = [\n${urls}];\nexport const sizes = ${sizes};\nexport const hints = ${hints};\n`,
 );

@@ -58,7 +58,6 @@ export function split(
   module: Module,
   references: Reference[][],
   partOfBody: Uint8Array,
-  coreSection: Bytes,
 ): Uint8Array[] {
   const imported = module.imports.length;
   const partOf = (index: number): number => partOfBody[index - imported] ?? 0;
@@ -148,7 +147,6 @@ export function split(
       [SECTION.export]: writeExports([...exports, ...exportsOfGlobals(module)]),
       [SECTION.dataCount]: unsigned(data.length),
       [SECTION.data]: list(data),
-      [SECTION.custom]: coreSection,
     });
   }
   return Array.from({ length: members.size }, (_, part) => write(part));

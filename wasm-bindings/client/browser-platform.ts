@@ -26,6 +26,7 @@ export function browserPlatform({ workerUrl, ...options }: Options = {}): Platfo
   return {
     readsBlobs: true,
     compile: () => library.core(),
+    foresee: (job) => void library.expect(job),
     spawn: (onMessage) => portOnParts(library, spawn, onMessage),
     dispose: () => disposed.abort(),
   };

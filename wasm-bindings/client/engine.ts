@@ -73,9 +73,9 @@ export class Engine {
     return log;
   }
 
-  /** Starts a worker, so that the next job does not wait for one. */
-  async warm(): Promise<void> {
-    await this.#workers.warm();
+  /** Starts workers, so that so many jobs at once do not wait for one. */
+  async warm(count = 1): Promise<void> {
+    await this.#workers.warm(count);
   }
 
   inspect(text: string): Inspection {

@@ -38,6 +38,13 @@ interface Task extends JobOptions {
 
 /** A stopped job may run on this long, as that is usually quicker than a new worker. */
 const GRACE_MS = 120;
+/** It takes longer to hand a large job to a new worker. */
+const GRACE_MS_PER_MB = 20;
+
+function graceOf({ files }: Job): number {
+  const bytes = files.reduce((sum, { data }) => sum + data.length, 0);
+  return GRACE_MS + (GRACE_MS_PER_MB * bytes) / 1e6;
+}
 
 async function withBlobRead({ blob, ...job }: Job): Promise<Job> {
   if (!blob) return job;
@@ -118,7 +125,9 @@ export class Lane {
   async #start(task: Task): Promise<void> {
     clearTimeout(this.#timer);
     try {
-      const module = await this.#workers.module;
+      const compiling = this.#workers.module;
+      this.#platform.foresee?.(task.job);
+      const module = await compiling;
       const job =
         task.job.blob && !this.#platform.readsBlobs ? await withBlobRead(task.job) : task.job;
       if (this.#current !== task) return;
@@ -142,8 +151,9 @@ export class Lane {
 
   #stop(task: Task): void {
     task.end({ type: "stopped" });
-    if (task === this.#current) this.#killAfter(GRACE_MS);
-    else this.#waiting = this.#waiting.filter((other) => other !== task);
+    this.#waiting = this.#waiting.filter((other) => other !== task);
+    // While the user goes from one question to the next, a new worker would soon be stopped too.
+    if (this.#current?.signal?.aborted) this.#killAfter(graceOf(this.#current.job));
   }
 
   #killAfter(milliseconds: number): void {

@@ -70,6 +70,8 @@ export interface Platform {
   /** Whether its workers take a job's `blob`. If not, they get that among the files. */
   readsBlobs?: boolean;
   compile(): Promise<Compiled>;
+  /** Hears of a job before `compile` has ended, and may fetch what else that will need. */
+  foresee?(job: Job): void;
   spawn(onMessage: (message: FromWorker) => void): WorkerPort;
   /** Receives the message of each job that ends as unavailable. */
   onUnavailable?: ((message: string) => void) | undefined;

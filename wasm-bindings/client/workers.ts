@@ -36,16 +36,19 @@ export class Workers {
     return this.#disposed;
   }
 
-  /** Starts a worker ahead of the next job, unless one is waiting. */
-  async warm(): Promise<void> {
+  /** Starts workers ahead of the next jobs, until so many are waiting. */
+  async warm(count: number): Promise<void> {
     if (this.#disposed) return;
     const module = await this.module;
-    if (!this.#disposed && this.#idle.size === 0) this.give(this.take(module), false);
+    while (!this.#disposed && this.#idle.size < count) this.give(this.#spawn(module), false);
   }
 
   take(module: Compiled): Worker {
     const waiting = [...this.#idle.keys()].at(-1);
-    if (waiting) return this.#remove(waiting);
+    return waiting ? this.#remove(waiting) : this.#spawn(module);
+  }
+
+  #spawn(module: Compiled): Worker {
     const port = this.#platform.spawn((message) => worker.onMessage(message));
     const worker: Worker = { ...port, onMessage() {} };
     if (module) worker.post({ type: "start", module });

@@ -3,8 +3,8 @@ import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { check, culprit, makeDocument } from "#client";
 import { createNodeEngine } from "#client/node.ts";
-import { HINTS_SECTION, partsFor } from "#client/parts/hints.ts";
-import { sizes, urls } from "#parts";
+import { partsFor } from "#client/parts/hints.ts";
+import { hints, sizes, urls } from "#parts";
 import { accountOf } from "../../conformance/resume/account.ts";
 import { compilePart, createEngineOnParts } from "../../conformance/resume/on-parts.ts";
 import { parseExample } from "../../examples/parse.ts";
@@ -55,9 +55,8 @@ test("a run takes a small share of the engine, and most of that is foreseen", as
   const sum = (numbers) => [...numbers].reduce((total, number) => total + sizes[number], 0);
   expect(sum([0, ...compiled.keys()])).toBeLessThan(0.35 * sum(urls.keys()));
 
-  const [hints] = WebAssembly.Module.customSections(await compilePart(0), HINTS_SECTION);
   const job = { request: { command: "run", document: lowering }, files: [] };
-  const foreseen = partsFor(job, JSON.parse(new TextDecoder().decode(hints)));
+  const foreseen = partsFor(job, hints);
   expect(foreseen.intersection(compiled).size).toBeGreaterThan(compiled.size / 2);
 });
 

@@ -3,8 +3,6 @@
 import type { Document } from "../document.ts";
 import type { Job } from "../messages.ts";
 
-/** The core's custom section of this name holds `Hints`, as JSON. */
-export const HINTS_SECTION = "hints";
 /** The parts for each word. */
 export type Hints = Record<string, number[]>;
 

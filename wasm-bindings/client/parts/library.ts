@@ -1,9 +1,9 @@
 import { decompress } from "fzstd";
-import { sizes, urls } from "#parts";
+import { hints, sizes, urls } from "#parts";
 import { download, fetchFile } from "../download/file.ts";
 import type { RetryOptions } from "../download/retry.ts";
 import type { Job } from "../messages.ts";
-import { HINTS_SECTION, type Hints, partsFor } from "./hints.ts";
+import { partsFor } from "./hints.ts";
 
 export interface LibraryOptions extends RetryOptions {
   /** Receives the share of the core that has arrived. Another attempt counts from nothing. */
@@ -21,18 +21,14 @@ export class PartLibrary {
   readonly compiled = new Map<number, WebAssembly.Module>();
   readonly #options: LibraryOptions;
   readonly #expected = new Map<number, Promise<void>>();
-  #hints: Hints = {};
 
   constructor(options: LibraryOptions) {
     this.#options = options;
   }
 
-  async core(): Promise<WebAssembly.Module> {
+  core(): Promise<WebAssembly.Module> {
     const onProgress = (bytes: number): void => this.#options.onProgress?.(bytes / (sizes[0] ?? 1));
-    const core = await download(urls[0] ?? "", unpack, { ...this.#options, onProgress });
-    const [hints] = WebAssembly.Module.customSections(core, HINTS_SECTION);
-    this.#hints = JSON.parse(new TextDecoder().decode(hints));
-    return core;
+    return download(urls[0] ?? "", unpack, { ...this.#options, onProgress });
   }
 
   /** Fetches, all at once, what the job will probably call. It may not, so a failure is let pass. */
@@ -45,7 +41,7 @@ export class PartLibrary {
       );
       this.#expected.delete(number);
     };
-    const missing = [...partsFor(job, this.#hints)].filter((number) => !this.compiled.has(number));
+    const missing = [...partsFor(job, hints)].filter((number) => !this.compiled.has(number));
     for (const number of missing)
       if (!this.#expected.has(number)) this.#expected.set(number, fetch(number));
     await Promise.all(missing.map((number) => this.#expected.get(number)));

@@ -2,3 +2,5 @@
 export const urls: string[];
 /** The size of each as it is downloaded. */
 export const sizes: number[];
+/** Which parts a job will probably call. They can be fetched while the core is still on its way. */
+export const hints: import("./hints.ts").Hints;

@@ -30,7 +30,7 @@ export function loadEngine(): { engine: Engine; loading: StoreApi<Loading> } {
     },
     onUnavailable: reportLoadFailure,
   });
-  // A failure to load needs no handling here: it becomes the outcome of the run.
-  engine.warm().then(rest, rest);
+  // One worker for the run, and one for its first diff. A failure becomes the outcome of the run.
+  engine.warm(2).then(rest, rest);
   return { engine, loading };
 }
