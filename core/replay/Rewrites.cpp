@@ -5,8 +5,11 @@
 #include "replay/Snapshot.h"
 
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 #include <map>
+#include <unordered_map>
 
 using namespace mlir;
 
@@ -62,6 +65,23 @@ public:
 protected:
   virtual void answer() = 0;
 
+  /// Call it once for each attempt. Some passes go through their functions or
+  /// patterns by address, so an attempt's number would not find it again.
+  std::string keyOf(const Attempt &attempt, Operation *op) {
+    uint64_t key = llvm::xxh3_64bits(attempt.name());
+    record::mixInto(key, llvm::xxh3_64bits(attempt.op.getStringRef()));
+    if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>()) {
+      record::mixInto(key, place.getLine());
+      record::mixInto(key, place.getColumn());
+    }
+    if (auto symbol = op->getParentOfType<SymbolOpInterface>())
+      if (StringAttr name = symbol->getAttrOfType<StringAttr>(
+              SymbolTable::getSymbolAttrName()))
+        record::mixInto(key, llvm::xxh3_64bits(name.getValue()));
+    record::mixInto(key, occurrences[key]++);
+    return llvm::utohexstr(key);
+  }
+
   void finish() {
     if (!request.isFinished())
       conclude();
@@ -74,6 +94,7 @@ private:
   int wanted;
   ReplyBase request;
   bool isInside = false;
+  std::unordered_map<uint64_t, uint64_t> occurrences;
 };
 
 class Rewrites : public RewriteProbe {
@@ -83,7 +104,10 @@ public:
       : RewriteProbe(setting, request.step), reply(reply) {}
 
 private:
-  void willAttempt(const Attempt &, Operation *) override { made.clear(); }
+  void willAttempt(const Attempt &attempt, Operation *op) override {
+    made.clear();
+    attemptKey = keyOf(attempt, op);
+  }
 
   void didAttempt(const Attempt &attempt) override {
     if (!attempt.applied) {
@@ -91,7 +115,7 @@ private:
         reject(attempt, attempt.reason);
     } else if (found.applied.size() < mostRewrites) {
       found.applied.push_back({static_cast<uint64_t>(attempt.number),
-                               kindOf(attempt), attempt.name(),
+                               attemptKey, kindOf(attempt), attempt.name(),
                                attempt.op.getStringRef().str(), made,
                                !attempt.inConversion});
     } else {
@@ -148,7 +172,8 @@ private:
 
   Reply<protocol::Rewrites> reply;
   protocol::Rewrites found;
-  /// By the attempt that is under way.
+  /// Of the attempt that is under way.
+  std::string attemptKey;
   std::vector<std::string> made;
   std::map<std::array<std::string, 3>, size_t> rejections;
   std::map<std::tuple<How, std::string, std::string>, size_t> direct;
@@ -160,7 +185,7 @@ public:
                const protocol::RewriteTextsRequest &request,
                Reply<protocol::RewriteTextsAnswer> reply)
       : RewriteProbe(setting, request.step), wanted(request.attempt),
-        reply(reply) {}
+        wantedKey(request.key), reply(reply) {}
 
 private:
   /// With no pretty locations, which could not be read back for an outline.
@@ -172,30 +197,38 @@ private:
     return printIR(*copy, flags);
   }
 
-  void willAttempt(const Attempt &attempt, Operation *) override {
-    if (static_cast<uint64_t>(attempt.number) == wanted)
-      before = print();
+  void willAttempt(const Attempt &attempt, Operation *op) override {
+    if (!found && (wantedKey ? keyOf(attempt, op) == *wantedKey
+                             : static_cast<uint64_t>(attempt.number) == wanted))
+      found = {print(), "", attempt.name(), nameOf(op)};
+  }
+
+  void didAttempt(const Attempt &attempt) override {
+    if (!attempt.applied && !isWhole)
+      found.reset();
   }
 
   void settled() override {
-    if (!before || after)
+    if (!found || std::exchange(isWhole, true))
       return;
-    after = print();
+    found->after = print();
     if (recorded.isAtEnd())
       finish();
   }
 
   void answer() override {
-    if (after)
-      reply.send({*before, *after});
+    if (found && isWhole)
+      reply.send(*found);
     else
-      reply.fail("The step has no such rewrite");
+      reply.fail("The step made no such rewrite when it ran again. The order "
+                 "of its rewrites may vary from run to run");
   }
 
   uint64_t wanted;
+  std::optional<std::string> wantedKey;
   Reply<protocol::RewriteTextsAnswer> reply;
-  std::optional<std::string> before;
-  std::optional<std::string> after;
+  std::optional<protocol::RewriteTextsAnswer> found;
+  bool isWhole = false;
 };
 } // namespace
 

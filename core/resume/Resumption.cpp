@@ -75,19 +75,12 @@ static bool hasLocationsOfTheirOwn(const Sources &sources) {
 
 /// The lowerings of cf.assert and vector.print number their strings from one
 /// static counter, which a new run would begin again.
-static bool hasNumberedStrings(Operation *table) {
-  for (Region &region : table->getRegions())
-    for (Operation &op : region.getOps()) {
-      if (op.hasTrait<OpTrait::SymbolTable>() && hasNumberedStrings(&op))
-        return true;
-      if (op.getName().getStringRef() != "llvm.mlir.global")
-        continue;
-      StringRef name = SymbolTable::getSymbolName(&op);
-      if (name.starts_with("assert_msg_") ||
-          name.starts_with("vector_print_str_"))
-        return true;
-    }
-  return false;
+void Resumption::created(Operation *op, const RewriteWatcher::Attempt *) {
+  if (op->getName().getStringRef() != "llvm.mlir.global")
+    return;
+  StringRef name = SymbolTable::getSymbolName(op);
+  if (name.starts_with("assert_msg_") || name.starts_with("vector_print_str_"))
+    close();
 }
 
 std::optional<size_t> Resumption::takeUp(ArrayRef<Boundary> boundaries,
@@ -142,7 +135,7 @@ void Resumption::between(Pass *next) {
     return;
   uint64_t loaded = hashOfDialects(root->getContext());
   dialects = dialects.value_or(loaded);
-  if (loaded != *dialects || hasNumberedStrings(root))
+  if (loaded != *dialects)
     return close();
   auto key = keys.find(next);
   Out bookmark;

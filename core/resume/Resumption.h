@@ -9,10 +9,15 @@ namespace explorer::resume {
 /// been through, and leaves checkpoints for a later run to do the same. Add it
 /// to the tracer after the recorder. docs/resuming.md explains when that is
 /// safe.
-class Resumption : public StepObserver {
+class Resumption : public StepObserver, private RewriteWatcher::Listener {
 public:
   Resumption(const Sources &sources, Tracer &tracer, record::Recorder &recorder)
-      : sources(sources), tracer(tracer), recorder(recorder) {}
+      : sources(sources), tracer(tracer), recorder(recorder) {
+    tracer.rewrites.add(*this);
+  }
+  ~Resumption() override { tracer.rewrites.remove(*this); }
+  Resumption(const Resumption &) = delete;
+  Resumption &operator=(const Resumption &) = delete;
 
   /// An earlier run's record, and its checkpoints one after another.
   struct Earlier {
@@ -36,6 +41,7 @@ public:
   void between(mlir::Pass *next) override;
 
 private:
+  void created(mlir::Operation *op, const RewriteWatcher::Attempt *) override;
   std::optional<size_t> takeUp(llvm::ArrayRef<Boundary> boundaries,
                                mlir::PassManager &manager, Earlier earlier);
 

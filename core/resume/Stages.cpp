@@ -86,10 +86,12 @@ static bool addPass(const flags::Flag &flag, Stage &stage) {
 static std::optional<Plan> planOf(StringRef text, PassManager &manager) {
   Plan plan;
   FlagWords words = argumentsOfFlags(text);
+  // LLVM reads more flags from such a file.
+  plan.isSumOfPasses = llvm::none_of(words, [](const FlagWord &word) {
+    return StringRef(word.text).starts_with("@");
+  });
   for (size_t at = 0; at < words.size(); ++at) {
     std::optional<flags::Flag> flag = flags::Flag::parse(words[at].text);
-    // LLVM reads more flags from such a file.
-    plan.isSumOfPasses &= !StringRef(words[at].text).starts_with("@");
     if (!flag)
       continue;
     if (flag->takesNextWord() && at + 1 < words.size())

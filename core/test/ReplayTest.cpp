@@ -172,10 +172,10 @@ TEST(Rewrites, OfTheGreedyDriverEachHaveADiff) {
       testing::IsSupersetOf({"fold arith.subi", "ConvertTrivialIfToSelect"}));
   EXPECT_THAT(rewrites["rejected"].items(), Not(IsEmpty()));
   for (const Node &rewrite : rewrites["applied"].items()) {
-    Node texts =
-        run.ask("rewriteTexts",
-                Object{{"step", 0}, {"attempt", rewrite["attempt"].number()}})
-            .at(0);
+    Node texts = run.ask("rewriteTexts", Object{{"step", 0},
+                                                {"attempt", 0},
+                                                {"key", rewrite["key"].str()}})
+                     .at(0);
     EXPECT_NE(texts["before"].str(), texts["after"].str()) << rewrite.str();
     if (rewrite["kind"].str() == "fold")
       EXPECT_THAT(texts["after"].str(),

@@ -12,7 +12,7 @@ public:
   struct Attempt {
     enum class Kind : uint8_t { Pattern, Bufferize, Fold, Erase };
 
-    /// Counts all attempts, so it is the same in every replay.
+    /// Counts all attempts.
     int number = 0;
     Kind kind = Kind::Pattern;
     const mlir::Pattern *pattern = nullptr;

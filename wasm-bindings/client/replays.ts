@@ -168,12 +168,13 @@ export class Replays implements TimelineTexts {
     return this.#ask("background", { command: "rewrites", ...this.#subject, step }, null, signal);
   }
 
+  /** The IR around one of those. Without its `key`, check that the answer names the one meant. */
   rewriteTexts(
     step: number,
-    attempt: number,
+    { attempt, key }: { attempt: number; key?: string },
     signal?: AbortSignal,
   ): Promise<Answer<"rewriteTexts">> {
-    const request = { command: "rewriteTexts", ...this.#subject, step, attempt } as const;
+    const request = { command: "rewriteTexts", ...this.#subject, step, attempt, key } as const;
     return this.#ask("steps", request, null, signal);
   }
 

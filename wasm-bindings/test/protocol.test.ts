@@ -56,7 +56,7 @@ test("every message of the engine has the shape that the protocol gives it", asy
       run.outcome === "ok" && run.replays.output(),
       Array.fromAsync(run.replays.excerpts([step])),
       run.replays.reproducer(step),
-      rewrite && run.replays.rewriteTexts(step, rewrite.attempt),
+      rewrite && run.replays.rewriteTexts(step, rewrite),
       inspection.children(0, { offset: 0, limit: 50 }),
       inspection.describe({ op: 1 }),
       inspection.linesOf("func.return"),

@@ -434,3 +434,29 @@ func.func @f(%c: i1) {
     ]);
   });
 });
+
+test("a rewrite's diff is its own, in whatever order a pass takes its functions", async () => {
+  const functions = `func.func @a(%t: tensor<4xf32>, %x: f32, %i: index) -> tensor<4xf32> {
+  %r = tensor.insert %x into %t[%i] : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+func.func @b(%t: tensor<4xf32>, %i: index) -> f32 {
+  %r = tensor.extract %t[%i] : tensor<4xf32>
+  return %r : f32
+}`;
+  const flags = "--one-shot-bufferize=bufferize-function-boundaries";
+  // The length of the comment moves the functions in memory, and their order with them.
+  for (let padding = 0; padding < 24; padding++) {
+    const payload = `${functions} //${" ".repeat(37 * padding)}`;
+    const run = engine.run(makeDocument({ payload, flags }));
+    await run.finished;
+    const { applied } = await run.replays.rewrites(0);
+    for (const op of ["tensor.insert", "tensor.extract"]) {
+      const { before, after } = await run.replays.rewriteTexts(
+        0,
+        applied.find((each) => each.op === op),
+      );
+      expect([before.includes(op), after.includes(op)]).toEqual([true, false]);
+    }
+  }
+});

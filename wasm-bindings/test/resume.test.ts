@@ -161,8 +161,9 @@ test.each([
 });
 
 test("flags in a file count", async () => {
-  const files = [{ name: "more", text: "--mlir-print-ir-after-all" }];
-  const { taken } = await edit({ files, flags: "--cse" }, { flags: "--cse @more" });
+  const files = [{ name: "more", text: "4 --mlir-print-ir-after-all" }];
+  const first = "--mlir-elide-elementsattrs-if-larger @more --cse";
+  const { taken } = await edit({ files, flags: first }, { flags: `${first} --symbol-dce` });
   expect(taken).toEqual([[]]);
 });
 
@@ -184,4 +185,16 @@ test("a message keeps its place when locations have distinct attributes", async 
   const first = "--one-shot-bufferize='test-analysis-only allow-unknown-ops'";
   const { run } = await edit({ payload, flags: first }, { flags: `${first} --one-shot-bufferize` });
   expect(run.diagnostics[0]).toMatchObject({ source: "payload", line: 2 });
+});
+
+test("strings that were numbered and removed again count too", async () => {
+  const asserting = `func.func @f(%c: i1) {\n${'cf.assert %c, "m"\n'.repeat(3)}return\n}`;
+  const payload = `module @m attributes {sym_visibility = "private"} {${asserting}}\n${asserting}`;
+  const first =
+    'composite-fixed-point-pass{pipeline="builtin.module(convert-cf-to-llvm),symbol-dce"}';
+  const { taken } = await edit(
+    { payload, flags: pipeline(`${first},convert-arith-to-llvm`) },
+    { flags: pipeline(`${first},convert-cf-to-llvm`) },
+  );
+  expect(taken).toEqual([[]]);
 });

@@ -93,7 +93,10 @@ describe.each([
     await run.replays.survey((item) => item.type === "step" && valid.push(item.valid));
     expect(valid).toEqual([true, true]);
     const { applied } = await run.replays.rewrites(0);
-    const rewrite = await run.replays.rewriteTexts(0, applied.find((a) => a.hasDiff)?.attempt ?? 0);
+    const rewrite = await run.replays.rewriteTexts(
+      0,
+      applied.find((a) => a.hasDiff),
+    );
     expect(rewrite.after.length).toBeLessThan(SHORT);
     const reproducer = await engine.restoreWeights(await run.replays.reproducer(0), run.weights);
     expect(native(await reproducer.text(), FOLD)).toBe(native(file, FOLD));

@@ -14,6 +14,9 @@ export type SpawnPartsWorker = (onMessage: (message: FromPartsWorker) => void) =
   terminate(): void;
 };
 
+const isUnavailable = (message: FromWorker): boolean =>
+  message.type === "ended" && message.ending.type === "unavailable";
+
 /**
  * A worker on the engine's parts, which to its lane is like any other. If the worker cannot fetch
  * a part by itself, that is downloaded here, and the job runs again.
@@ -47,7 +50,7 @@ export function portOnParts(
       known.add(message.part[0]);
       if (!parts.compiled.has(message.part[0])) parts.compiled.set(...message.part);
     } else if (message.type === "lacks") lacking = message.number;
-    else if (message.type === "ended" && lacking !== undefined && !job?.isPiece) {
+    else if (lacking !== undefined && isUnavailable(message) && !job?.isPiece) {
       onMessage({ type: "paused" });
       parts.require(lacking).then(attempt).catch(giveUp);
     } else if (message.type === "ended" || message.type === "started") onMessage(message);

@@ -34,8 +34,10 @@ export const pipelineSchema = object({
 export type Pipeline = v.InferOutput<typeof pipelineSchema>;
 
 export const appliedSchema = object({
-  /** Identifies it to `Replays.rewriteTexts`. */
+  /** How many attempts came before it. That may vary between replays, as their order can. */
   attempt: count,
+  /** Identifies it in any replay: by what it does, to which op, and how often that was tried. */
+  key: text,
   /** "erase" is the greedy driver removing a dead op. */
   kind: v.picklist(["pattern", "fold", "erase"]),
   name: text,
@@ -64,8 +66,8 @@ export const replayCommands = {
   },
   rewrites: { request: object({ ...subject, step: stepId }), answer: rewritesSchema },
   rewriteTexts: {
-    request: object({ ...subject, step: stepId, attempt: count }),
-    answer: object({ before: text, after: text }),
+    request: object({ ...subject, step: stepId, attempt: count, key: v.optional(text) }),
+    answer: object({ before: text, after: text, name: text, op: text }),
   },
   reproducer: { request: object({ ...subject, step: stepId }), answer: object({ text }) },
 };

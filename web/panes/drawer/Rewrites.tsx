@@ -8,25 +8,25 @@ import { FilterField } from "../../base/ui/FilterField.tsx";
 import { Tree } from "../../base/ui/Tree.tsx";
 import { useQuery } from "../../base/ui/useQuery.ts";
 import { VirtualList } from "../../base/ui/VirtualList.tsx";
+import { titleOfRewrite } from "../../session/ir/shown.ts";
 import { useScreen, useSession } from "../common/session.ts";
 
 function Applied({ applied }: { applied: Recorded["applied"] }) {
   const { compare } = useSession();
   const comparison = useScreen("comparison");
-  const [withoutDiff, setWithoutDiff] = useState<number | null>(null);
-  const selected = comparison?.kind === "rewrite" ? comparison.attempt : withoutDiff;
+  const [withoutDiff, setWithoutDiff] = useState<string | null>(null);
+  const shown = comparison?.kind === "rewrite" ? comparison : null;
+  const selected = shown ? (shown.key ?? shown.attempt) : withoutDiff;
   if (applied.length === 0) return <p className="empty">No pattern or fold applied.</p>;
   return (
     <Tree
       label="Applied rewrites"
       rows={applied.map((rewrite) => ({ ...rewrite, depth: 1 }))}
-      selected={applied.findIndex((rewrite) => rewrite.attempt === selected)}
-      onSelect={({ attempt, hasDiff, name, kind, op }) => {
-        setWithoutDiff(hasDiff ? null : attempt);
+      selected={applied.findIndex(({ key, attempt }) => key === selected || attempt === selected)}
+      onSelect={({ attempt, key, hasDiff, name, op }) => {
+        setWithoutDiff(hasDiff ? null : key);
         compare(
-          hasDiff
-            ? { kind: "rewrite", attempt, name: kind === "pattern" ? `${name} on ${op}` : name }
-            : null,
+          hasDiff ? { kind: "rewrite", attempt, key, name: titleOfRewrite({ name, op }) } : null,
         );
       }}
     >

@@ -17,7 +17,13 @@ import { alignWithItself, type Differ, type Side, type Texts } from "./alignment
 /** What the viewer shows in place of the selected step's own change. */
 export type Comparison =
   /** Against the IR after another step, of this run or of the pinned one. */
-  { kind: "steps" | "pinned"; base: number } | { kind: "rewrite"; attempt: number; name: string };
+  | { kind: "steps" | "pinned"; base: number }
+  | { kind: "rewrite"; attempt: number; key?: string; name: string };
+
+/** The name of a fold or an erasure has its op already. */
+export function titleOfRewrite({ name, op }: { name: string; op: string }): string {
+  return [`fold ${op}`, `erase dead ${op}`].includes(name) ? name : `${name} on ${op}`;
+}
 
 /** What fetching takes. */
 interface Means {
@@ -219,11 +225,13 @@ export async function show(
   if (!step) return run instanceof Log ? showLog(run, means) : showRun(printed(run), means);
   const source = sourceOf(run);
   if (comparison?.kind === "rewrite" && run instanceof Run) {
-    const { before, after } = await printed(run).replays.rewriteTexts(
-      step.id,
-      comparison.attempt,
-      means.signal,
-    );
+    const found = await printed(run).replays.rewriteTexts(step.id, comparison, means.signal);
+    // A link of format 1 has no key, and its number may lead to another rewrite.
+    if (titleOfRewrite(found) !== comparison.name)
+      throw new EngineError(
+        "The step's rewrites came in another order. Choose it again in Rewrites",
+      );
+    const { before, after } = found;
     return compose(looseText(before, means), looseText(after, means), means);
   }
   const baseRun = comparison?.kind === "pinned" ? pinned : run;

@@ -12,7 +12,12 @@ const pointingSchema = v.object({
   comparison: jsonOf(
     v.variant("kind", [
       v.object({ kind: v.literal("steps"), base: index }),
-      v.object({ kind: v.literal("rewrite"), attempt: index, name: v.string() }),
+      v.object({
+        kind: v.literal("rewrite"),
+        attempt: index,
+        key: v.exactOptional(v.string()),
+        name: v.string(),
+      }),
     ]),
   ),
   picked: jsonOf(
