@@ -1,9 +1,8 @@
-// What makes the built page a site: its licence notices, its offline copy and its early download.
+// What makes the built page a site: its licence notices, and the worker that keeps it for offline.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { build } from "rolldown";
-import type { Plugin } from "vite";
+import { build, type Plugin } from "rolldown";
 import type { Release } from "../../web/shell/offline/release.ts";
 import type { Notices } from "./notices.ts";
 
@@ -46,16 +45,3 @@ export async function writeServiceWorker(folder: string): Promise<void> {
 export function emitServiceWorker(): Plugin {
   return { name: "emit-service-worker", writeBundle: ({ dir = "" }) => writeServiceWorker(dir) };
 }
-
-/** Has the engine's core download while the page's script is loaded and run. */
-export const preloadCore: Plugin = {
-  name: "preload-core",
-  transformIndexHtml: {
-    order: "post",
-    handler(_, { bundle = {} }) {
-      const href = `./${Object.keys(bundle).find((path) => /\bengine-0-/.test(path))}`;
-      const attrs = { rel: "preload", as: "fetch", crossorigin: true, fetchpriority: "low", href };
-      return [{ tag: "link", attrs, injectTo: "head" }];
-    },
-  },
-};

@@ -6,7 +6,7 @@ import { inlineGuard } from "./guard.ts";
 import { lazyChunks } from "./lazy-chunks.ts";
 import { nativePage } from "./native-page.ts";
 import { Notices } from "./notices.ts";
-import { emitNotices, emitServiceWorker, preloadCore } from "./site.ts";
+import { emitNotices, emitServiceWorker } from "./site.ts";
 
 export default defineConfig(({ mode }) => {
   const hasWasm = mode !== "native";
@@ -20,7 +20,7 @@ export default defineConfig(({ mode }) => {
       inlineGuard,
       notices.collect(),
       emitNotices(notices, hasWasm),
-      hasWasm ? [preloadCore, emitServiceWorker()] : nativePage(),
+      hasWasm ? emitServiceWorker() : nativePage(),
     ],
     worker: { format: "es", plugins: () => [glueWithoutUrl, notices.collect()] },
     build: {

@@ -10,8 +10,11 @@ export interface LibraryOptions extends RetryOptions {
   onProgress?: ((share: number) => void) | undefined;
 }
 
-async function unpack(response: Response): Promise<WebAssembly.Module> {
+async function unpack(response: Response, onArrived?: () => void): Promise<WebAssembly.Module> {
   const packed = new Uint8Array(await response.arrayBuffer());
+  onArrived?.();
+  // Requests that were waiting for that go out before this thread is busy.
+  if (onArrived) await new Promise((resolve) => setTimeout(resolve));
   return WebAssembly.compile(decompress(packed) as Uint8Array<ArrayBuffer>);
 }
 
@@ -20,6 +23,8 @@ export class PartLibrary {
   readonly urls: string[] = urls;
   readonly compiled = new Map<number, WebAssembly.Module>();
   readonly #options: LibraryOptions;
+  /** Parts wait for this, and then arrive while the core is being unpacked. */
+  readonly #coreArrived = Promise.withResolvers<void>();
   readonly #expected = new Map<number, Promise<void>>();
 
   constructor(options: LibraryOptions) {
@@ -28,11 +33,13 @@ export class PartLibrary {
 
   core(): Promise<WebAssembly.Module> {
     const onProgress = (bytes: number): void => this.#options.onProgress?.(bytes / (sizes[0] ?? 1));
-    return download(urls[0] ?? "", unpack, { ...this.#options, onProgress });
+    const read = (response: Response) => unpack(response, this.#coreArrived.resolve);
+    return download(urls[0] ?? "", read, { ...this.#options, onProgress });
   }
 
   /** Fetches, all at once, what the job will probably call. It may not, so a failure is let pass. */
   async expect(job: Job): Promise<void> {
+    await this.#coreArrived.promise;
     const { signal } = this.#options;
     const fetch = async (number: number): Promise<void> => {
       await fetchFile(urls[number] ?? "", unpack, { signal }).then(

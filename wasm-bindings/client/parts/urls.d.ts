@@ -2,5 +2,5 @@
 export const urls: string[];
 /** The size of each as it is downloaded. */
 export const sizes: number[];
-/** Which parts a job will probably call. They can be fetched while the core is still on its way. */
+/** Which parts a job will probably call. They can be fetched before the core has been compiled. */
 export const hints: import("./hints.ts").Hints;
