@@ -32,16 +32,15 @@ func.func @f(${list(400, (nth) => `%a${nth}: ${type(nth)}`)}) {\n  return\n}`,
 test("a change is seen in the middle of a constant of megabytes", async ({ explorer }) => {
   const half = "01000000".repeat(2 ** 17);
   const type = `tensor<${2 ** 18 + 1}xi32>`;
-  await explorer.visit();
-  await explorer.openFile(
-    "constant.mlir",
-    `// RUN: mlir-opt %s --canonicalize
-func.func @f() -> ${type} {
+  // Not as a file, which at this size is a model, and shows its constants by name.
+  await explorer.open({
+    payload: `func.func @f() -> ${type} {
   %c = arith.constant dense<"0x${half}07000000${half}"> : ${type}
   %square = arith.muli %c, %c : ${type}
   return %square : ${type}
 }`,
-  );
+    flags: "--canonicalize",
+  });
   await expect(explorer.removed.first().locator("mark")).toHaveText(["07"]);
   await expect(explorer.added.first().locator("mark")).toHaveText(["31"]);
   expect((await explorer.ir.innerText()).length).toBeLessThan(2000);
