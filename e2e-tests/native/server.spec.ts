@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 import { get, type OutgoingHttpHeaders } from "node:http";
 import { expect, test } from "@playwright/test";
 import { WebSocket } from "ws";
-import { documentJob } from "#client/ask.ts";
 import { makeDocument } from "#client/document.ts";
 import { packJob, unpackMessages } from "#client/native/packing.ts";
 import { HANG } from "../inputs.ts";
@@ -24,7 +23,7 @@ function connect(server: Launch, secret: string[], headers: OutgoingHttpHeaders)
 async function hang(server: Launch): Promise<WebSocket> {
   const socket = connect(server, [server.secret], { origin: server.address.origin });
   await once(socket, "open");
-  socket.send(packJob(documentJob({ command: "run", document: makeDocument(HANG) })));
+  socket.send(packJob({ request: { command: "run", document: makeDocument(HANG) }, files: [] }));
   await new Promise((resolve) =>
     socket.on("message", (data) => {
       if (unpackMessages(data).some(({ item }) => item?.name === "canonicalize")) resolve(null);
