@@ -195,7 +195,7 @@ std::vector<const Trial *> Checker::cheapestFirst() const {
   for (const Trial &trial : inputs.trials)
     trials.push_back(&trial);
   auto rank = [](const Trial *trial) {
-    return trial->choice ? trial->expected.cost : 0;
+    return trial->isGiven ? 0 : trial->expected.cost;
   };
   llvm::stable_sort(trials, [&](const Trial *a, const Trial *b) {
     return rank(a) < rank(b);

@@ -37,7 +37,7 @@ Inputs::Inputs(Program &original, uint64_t seed)
 
 bool Inputs::isFull() const { return bytes > mostKeptBytes; }
 
-const Trial *Inputs::attempt(std::vector<std::string> texts, uint64_t steps) {
+Trial *Inputs::tryTexts(std::vector<std::string> texts, uint64_t steps) {
   if (original.obstacle())
     return nullptr;
   auto [entry, isNew] = tried.try_emplace(texts, nullptr);
@@ -72,6 +72,13 @@ const Trial *Inputs::attempt(std::vector<std::string> texts, uint64_t steps) {
   return nullptr;
 }
 
+const Trial *Inputs::attempt(std::vector<std::string> texts, uint64_t steps) {
+  Trial *trial = tryTexts(std::move(texts), steps);
+  if (trial && !trial->choice)
+    trial->isGiven = true;
+  return trial;
+}
+
 const Trial *Inputs::attempt(const Choice &choice, uint64_t steps) {
   std::vector<std::string> texts;
   std::vector<Shape> resolved = sizes.resolve(choice.sizes);
@@ -83,10 +90,9 @@ const Trial *Inputs::attempt(const Choice &choice, uint64_t steps) {
       texts.push_back(filling.text({}));
     else
       texts.push_back(std::to_string(numbers.front()));
-  size_t before = trials.size();
-  const Trial *trial = attempt(std::move(texts), steps);
-  if (trials.size() > before)
-    trials.back().choice = choice;
+  Trial *trial = tryTexts(std::move(texts), steps);
+  if (trial && !trial->choice)
+    trial->choice = choice;
   return trial;
 }
 

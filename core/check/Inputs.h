@@ -26,8 +26,9 @@ struct Trial {
   std::vector<std::string> texts;
   std::vector<Datum> input;
   Behaviour expected;
-  /// Nothing for an input that was given.
+  /// Nothing for an input that was given, unless it has been generated too.
   std::optional<Choice> choice;
+  bool isGiven = false;
   /// What the original does in higher precision, once that has been asked for.
   mutable std::optional<Behaviour> precise;
 };
@@ -80,10 +81,11 @@ public:
   uint64_t cost = 0;
 
 private:
+  Trial *tryTexts(std::vector<std::string> texts, uint64_t steps);
   std::vector<Shape> firstChoices(Landmarks own);
   bool tryAsTypical(const Shape &choice, uint64_t steps);
 
-  std::map<std::vector<std::string>, const Trial *> tried;
+  std::map<std::vector<std::string>, Trial *> tried;
   uint64_t seed;
   uint64_t bytes = 0;
   unsigned refusals = 0;

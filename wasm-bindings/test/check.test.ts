@@ -362,3 +362,11 @@ test("the command line exits with 0 only for same", () => {
     results: [{ text: "10" }],
   });
 });
+
+test("a given input may be the very one that would be generated first", async () => {
+  const payload = readFileSync("wasm-bindings/test/fixtures/check/minus-zero-lost.mlir", "utf8");
+  const plain = await checked({ payload });
+  const given = await checked({ payload }, { inputs: [{ function: "main", arguments: [] }] });
+  expect(plain.verdict).toBe("differs");
+  expect(given.functions).toEqual(plain.functions);
+});
