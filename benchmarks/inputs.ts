@@ -150,3 +150,25 @@ ${lines(layers, layer)}
     flags: `--pass-pipeline='builtin.module(${TOSA_TO_LLVM.join(",")})'`,
   });
 }
+
+/** In its middle is a parallel reduction, which specializing erases while it is still in use. */
+export function crashingModel(layers: number): Document {
+  const crash = `%c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %length = "tensor.rank"(%any) : (tensor<*xf32>) -> index
+  %end = affine.min affine_map<(n) -> (8, n)>(%length)
+  %total = scf.parallel (%i) = (%c0) to (%end) step (%c1) init (%c0) -> index {
+    scf.reduce(%i : index) {
+    ^bb0(%left: index, %right: index):
+      %both = arith.addi %left, %right : index
+      scf.reduce.return %both : index
+    }
+  }
+  vector.print %total : index
+  `;
+  const payload = model(layers)
+    .payload.replace("(%x0: !x", "(%any: tensor<*xf32>, %x0: !x")
+    .replace(`%square${layers >> 1} =`, (line) => crash + line);
+  const passes = [TOSA_TO_LLVM[0], "canonicalize,cse,scf-parallel-loop-specialization"];
+  return makeDocument({ payload, flags: `--pass-pipeline='builtin.module(${passes})'` });
+}

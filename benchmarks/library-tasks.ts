@@ -1,6 +1,6 @@
 // What is timed through the engine client. Each task fails unless its answers have substance.
 import assert from "node:assert";
-import type { Document, Engine, Inspection, Point, Run } from "#client";
+import { type Document, type Engine, type Inspection, type Point, type Run, reduce } from "#client";
 import { decodeLink, encodeLink } from "#client/link.ts";
 import { diffLines } from "#diff";
 import { ADDED_PASS, appending, EDITED_PASS } from "./inputs.ts";
@@ -105,6 +105,9 @@ export const tasks = {
   traceAndStep: timed(async (engine, document) => {
     const run = await finishedRun(engine, document);
     await textsAround(run, middleChange(run.steps));
+  }),
+  reduce: timed(async (engine, document) => {
+    assert.equal((await reduce(engine, engine.run(document))).failure?.kind, "crash");
   }),
   edits,
   features,

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { makeDocument } from "#client";
 import { launch } from "./browser.ts";
-import { example, model as generatedModel } from "./inputs.ts";
+import { crashingModel, example, model as generatedModel } from "./inputs.ts";
 import { splitFlags } from "./invocation.ts";
 import { hardware } from "./report.ts";
 import type { Context, Named, Section } from "./section.ts";
@@ -18,6 +18,7 @@ import { logs } from "./sections/logs.ts";
 import { model } from "./sections/model.ts";
 import { nativeEngine } from "./sections/native.ts";
 import { outline } from "./sections/outline.ts";
+import { reducing } from "./sections/reducing.ts";
 import { responsiveness } from "./sections/responsiveness.ts";
 import { steps } from "./sections/steps.ts";
 import { terminal } from "./sections/terminal.ts";
@@ -38,6 +39,7 @@ const SECTIONS: Record<string, Section> = {
   features,
   outline,
   checking,
+  reducing,
   terminal,
   editing,
   views,
@@ -46,12 +48,17 @@ const SECTIONS: Record<string, Section> = {
   native: nativeEngine,
 };
 const USAGE = `Usage: scripts/bench [--smoke] [--model FILE --model-flags FLAGS] [--kernel 'FILE FLAGS']
-  [--checked 'FILE FLAGS']... [SECTION...]
+  [--crashing 'FILE FLAGS'] [--checked 'FILE FLAGS']... [SECTION...]
 The sections are: ${Object.keys(SECTIONS).join(" ")}`;
 
 function read(file: string, flags: string): Named {
   const document = makeDocument({ payload: readFileSync(file, "utf8"), flags });
   return { name: basename(file), document };
+}
+
+function readWithFlags(both: string): Named {
+  const [file = ""] = splitFlags(both);
+  return read(file, both.slice(file.length));
 }
 
 function readArguments(given: string[]): Omit<Context, "browser"> & { names: string[] } {
@@ -63,16 +70,16 @@ function readArguments(given: string[]): Omit<Context, "browser"> & { names: str
     options: {
       smoke: { type: "boolean", default: false },
       checked: { type: "string", multiple: true, default: [] },
+      crashing: { type: "string" },
       kernel: { type: "string" },
       model: { type: "string" },
       "model-flags": { type: "string" },
     },
   });
-  const { smoke, checked, kernel, model: file, "model-flags": flags } = values;
+  const { smoke, checked, crashing, kernel, model: file, "model-flags": flags } = values;
   const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
   if (unknown) throw new Error(`There is no section '${unknown}'`);
   if (!file !== !flags) throw new Error("--model and --model-flags go together");
-  const [kernelFile = ""] = splitFlags(kernel ?? "");
   return {
     plan: { smoke },
     checked,
@@ -80,9 +87,10 @@ function readArguments(given: string[]): Omit<Context, "browser"> & { names: str
       file && flags
         ? read(file, flags)
         : { name: "Generated TOSA model", document: generatedModel(smoke ? 2 : 200) },
-    kernel: kernel
-      ? read(kernelFile, kernel.slice(kernelFile.length))
-      : example("02-matmul-to-llvm"),
+    kernel: kernel ? readWithFlags(kernel) : example("02-matmul-to-llvm"),
+    crashing: crashing
+      ? readWithFlags(crashing)
+      : { name: "Generated model with a crash", document: crashingModel(smoke ? 2 : 200) },
     names: positionals.length > 0 ? positionals : Object.keys(SECTIONS),
   };
 }

@@ -55,7 +55,7 @@ export function native(plan: Plan, document: Document, extra: string[] = []): Pr
   return repeat(plan, async () => (await execute(command, document, "ignore")).cost);
 }
 
-function explorer(name: "trace" | "link", document: Document, options: string[]) {
+export function explorer(name: "trace" | "link" | "reduce", document: Document, options: string[]) {
   const schedule = document.schedule === "" ? [] : ["--schedule", SCHEDULE_FILE];
   const args = [PAYLOAD_FILE, ...splitFlags(document.flags), ...schedule, ...options];
   return execute([process.execPath, CLI, name, ...args], document, "pipe");

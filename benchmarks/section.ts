@@ -13,6 +13,8 @@ export interface Context {
   model: Named;
   /** A small document with a schedule, such as people share. */
   kernel: Named;
+  /** A large document on which native mlir-opt crashes. */
+  crashing: Named;
   /** Further programs for Check: the arguments of `mlir-explorer check` for each. */
   checked: string[];
 }

@@ -67,6 +67,17 @@ export const commands: Record<string, Command> = {
     },
     load: async () => (await import("./run.ts")).run,
   },
+  reduce: {
+    usage: "FILE [mlir-opt flags] [options]",
+    summary: "Print the smallest file that it finds with the same failure",
+    options: {
+      ...documentOptions,
+      "--failure KIND": "crash, hang, invalid, error, differs or suppressed; by default the first",
+      "--keep TEXT": "Keep that op or text in the output, instead of a failure",
+      "--timeout SECONDS": "After how long the first run counts as a hang; by default 60",
+    },
+    load: async () => (await import("./reduce.ts")).reduce,
+  },
   opt: {
     usage: "[FILE] [mlir-opt flags]",
     summary: "Print what mlir-opt prints, and exit as it does",

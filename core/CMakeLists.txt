@@ -32,11 +32,13 @@ set_source_files_properties(upstream/Private.cpp upstream/Resources.cpp upstream
   PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 # Whether a product is rounded is for the evaluated program to say.
 target_compile_options(explorer-core PRIVATE -ffp-contract=off)
-# The evaluator's many small files would each parse the same dialects' headers.
+# These folders' many small files would each parse the same dialects' headers.
 # The tests' build keeps them apart, for clang-tidy.
 if(EMSCRIPTEN OR EXPLORER_HOST)
-  file(GLOB evaluator evaluate/*.cpp)
-  set_source_files_properties(${evaluator} PROPERTIES UNITY_GROUP evaluate)
+  foreach(folder evaluate reduce)
+    file(GLOB group ${folder}/*.cpp)
+    set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
   set_target_properties(explorer-core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()
 

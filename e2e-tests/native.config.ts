@@ -15,7 +15,7 @@ export default defineConfig({
   testIgnore: [],
   testMatch: [
     "native/*.spec.ts",
-    "{check,crashes,debugging,inspector,logs,stepping,untrusted,weights}.spec.ts",
+    "{check,crashes,debugging,inspector,logs,reduce,stepping,untrusted,weights}.spec.ts",
   ],
   // Those are about the WebAssembly site.
   grepInvert: /while the engine loads|mlir-explorer open/,

@@ -1,5 +1,6 @@
 #include "dialect/Extension.h"
 
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Dialect/Transform/IR/TransformTypes.h"
 
 using namespace mlir;
@@ -59,4 +60,17 @@ struct ExplorerExtension
 
 void explorer::registerExtension(DialectRegistry &registry) {
   registry.addExtensions<ExplorerExtension>();
+}
+
+void explorer::useUpstreamOps(Operation *root) {
+  root->walk([](transform::GetParentForOp op) {
+    OpBuilder builder(op);
+    auto upstream = transform::GetParentOp::create(
+        builder, op.getLoc(), op.getParent().getType(), op.getTarget(),
+        /*isolated_from_above=*/false, /*allow_empty_results=*/false,
+        builder.getStringAttr(op.getLoopName()), /*deduplicate=*/true,
+        op.getNumLoops());
+    op->replaceAllUsesWith(upstream);
+    op.erase();
+  });
 }

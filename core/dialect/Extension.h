@@ -12,4 +12,7 @@ namespace explorer {
 /// Adds the ops of Extension.td to the Transform dialect.
 void registerExtension(mlir::DialectRegistry &registry);
 
+/// Rewrites each transform.loop.get_parent_for, which stock mlir-opt lacks.
+void useUpstreamOps(mlir::Operation *root);
+
 } // namespace explorer

@@ -2,6 +2,7 @@
 
 #include "dialect/Extension.h"
 #include "document/Flags.h"
+#include "document/StockFile.h"
 #include "protocol/replay.h"
 #include "record/Builder.h"
 #include "record/Listing.h"
@@ -11,27 +12,12 @@
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Pass/Pass.h"
-#include "llvm/Config/llvm-config.h"
 
 using namespace mlir;
 
 namespace explorer {
 
 constexpr StringLiteral payloadTag = "payload";
-
-/// Stock mlir-opt lacks the explorer's own op.
-static void useUpstreamOps(Operation *root) {
-  root->walk([](transform::GetParentForOp op) {
-    OpBuilder builder(op);
-    auto upstream = transform::GetParentOp::create(
-        builder, op.getLoc(), op.getParent().getType(), op.getTarget(),
-        /*isolated_from_above=*/false, /*allow_empty_results=*/false,
-        builder.getStringAttr(op.getLoopName()), /*deduplicate=*/true,
-        op.getNumLoops());
-    op->replaceAllUsesWith(upstream);
-    op.erase();
-  });
-}
 
 static std::string textOf(Pass &pass) {
   std::string text;
@@ -133,28 +119,16 @@ private:
            {"allow-unregistered-dialect", "verify-each", "irdl-file="})
         if (StringRef(flag).ltrim('-').starts_with(kept))
           arguments.push_back(flag);
-    StringRef dialect = dialectOf(driver.document);
-    if (std::string flag = "--irdl-file=" + dialectFile.str();
-        !dialect.empty() && !llvm::is_contained(arguments, flag))
-      arguments.push_back(flag);
-    std::string flags = joinFlags(arguments);
-    // A line break in an option's value would end the comment.
-    llvm::replace(flags, '\n', ' ');
+    std::vector<File> files;
+    if (StringRef dialect = dialectOf(driver.document); !dialect.empty())
+      files.push_back({dialectFile.str(), dialect.str()});
 
     OpPrintingFlags whole;
     whole.elideLargeElementsAttrs(std::numeric_limits<int64_t>::max());
     whole.elideLargeResourceString(std::numeric_limits<int64_t>::max());
-    std::string text = "// RUN: mlir-opt %s " + flags + "\n// Reproduces '" +
-                       step.name().str() +
-                       "' with MLIR " LLVM_VERSION_STRING ".\n\n" +
-                       printIR(*ir, whole);
-    if (!dialect.empty()) {
-      text +=
-          "\n// Save the rest, uncommented, as " + dialectFile.str() + ":\n";
-      for (StringRef line : llvm::split(dialect, '\n'))
-        text += ("// " + line).str() + "\n";
-    }
-    reply.send({text});
+    reply.send({stockFile(stockCommand(arguments, driver.document),
+                          "Reproduces '" + step.name().str() + "'",
+                          printIR(*ir, whole), files)});
     reply.finish();
   }
 

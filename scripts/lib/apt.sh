@@ -80,7 +80,7 @@ use_native_tools() {
   unpack_debs mlir-22-tools libmlir-22 llvm-22 libllvm22
   local tool
   for tool in llvm-tblgen mlir-tblgen mlir-linalg-ods-yaml-gen mlir-pdll mlir-opt mlir-translate \
-    mlir-runner; do
+    mlir-runner mlir-reduce; do
     wrap_program "$native_mlir/bin/$tool" "$cache/native-tools/$tool"
   done
   export MLIR_NATIVE_TOOLS=$cache/native-tools

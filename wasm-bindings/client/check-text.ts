@@ -1,5 +1,6 @@
 // A check in words, for the page, the command line and the reproducer.
 import type { Check } from "./check.ts";
+import { withComments } from "./comments.ts";
 import type { Run } from "./run.ts";
 import type { Arguments, Coverage, Gap, Mismatch, Race, Stop } from "./schemas/check.ts";
 
@@ -81,7 +82,5 @@ export function withDifference(
     ...difference.arguments.map(({ type, text }, nth) => `  %arg${nth} = ${text} : ${type}`),
     "`mlir-explorer check` on this file looks for the difference again.",
   ];
-  // A name may hold anything, and must neither end the comment nor begin a command for lit.
-  const comments = lines.map((line) => `// ${line.replace(/[\r\n]|(?<=RUN):/g, " ")}\n`).join("");
-  return reproducer.replace("\n\n", () => `\n${comments}\n`);
+  return withComments(reproducer, lines);
 }

@@ -45,6 +45,12 @@ export function weightsInUse({ weights, payload, schedule, files }: Document): W
   return texts.some(namesWeights) ? weights : undefined;
 }
 
+/** Of its payload, its schedule and its files, blank ones aside. */
+export function linesOf({ payload, schedule, files }: Document): number {
+  const texts = [payload, schedule, ...files.map(({ text }) => text)];
+  return texts.reduce((sum, text) => sum + (text.match(/\S.*/g)?.length ?? 0), 0);
+}
+
 export function makeDocument(parts: Partial<Document>): Document {
   return { payload: "", schedule: "", flags: "", files: [], chunk: null, ...parts };
 }

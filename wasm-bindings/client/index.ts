@@ -20,6 +20,7 @@ export {
   DIALECT_FILE,
   type Document,
   documentSchema,
+  linesOf,
   MLIR_VERSION,
   makeDocument,
   namesWeights,
@@ -44,6 +45,10 @@ export { MAX_LOG_BYTES, mentionsDumps } from "./log/source.ts";
 export { GAPS, gapOf, type LogStep } from "./log/steps.ts";
 export type { FileBytes } from "./messages.ts";
 export type * from "./protocol.ts";
+export { type Failure, type FailureKind, failuresOf } from "./reduce/failures.ts";
+export { type ReduceOptions, type Reduction, reduce } from "./reduce/reduce.ts";
+export { isReduced } from "./reduce/report.ts";
+export type { ReduceProgress } from "./reduce/shrink.ts";
 export type { Replays } from "./replays.ts";
 export { Run } from "./run.ts";
 export {

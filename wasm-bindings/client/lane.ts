@@ -27,6 +27,7 @@ export type LaneName =
   | "language"
   | "check"
   | "evaluate"
+  | "reduce"
   | "log";
 export type Lanes = (name: LaneName) => Lane;
 
@@ -54,7 +55,7 @@ async function withBlobRead({ blob, ...job }: Job): Promise<Job> {
 
 /**
  * Runs jobs one at a time, each in a worker that it takes for that long. It holds on to a worker
- * that keeps state, and ends one after a crash, a timeout or a stop.
+ * that keeps state, and ends one after a timeout or a stop.
  */
 export class Lane {
   /** How long a job may take, unless it says otherwise. */

@@ -6,6 +6,7 @@ import type { flagsCommands } from "./schemas/flags.ts";
 import type { inspectCommands } from "./schemas/inspect.ts";
 import type { languageCommands } from "./schemas/language.ts";
 import type { logCommands } from "./schemas/log.ts";
+import type { reduceCommands } from "./schemas/reduce.ts";
 import type { replayCommands } from "./schemas/replay.ts";
 import type { runCommands } from "./schemas/run.ts";
 import type { viewsCommands } from "./schemas/views.ts";
@@ -26,6 +27,7 @@ type Commands = typeof checkCommands &
   typeof inspectCommands &
   typeof languageCommands &
   typeof logCommands &
+  typeof reduceCommands &
   typeof replayCommands &
   typeof runCommands &
   typeof viewsCommands &

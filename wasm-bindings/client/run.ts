@@ -14,6 +14,7 @@ export const PLAIN: Printing = { generic: false, locations: false };
 /** The trace of a document as it grows, and the means to look inside its steps. */
 export class Run extends Trace {
   readonly document: Document;
+  readonly timeoutSeconds: number;
   /** The time limit of a look at it: its own or the engine's, whichever is longer. */
   readonly viewTimeoutSeconds: number;
   readonly replays: Replays;
@@ -29,6 +30,7 @@ export class Run extends Trace {
   constructor(document: Document, lanes: Lanes, timeoutSeconds: number, earlier?: Run) {
     super();
     this.document = document;
+    this.timeoutSeconds = timeoutSeconds;
     this.viewTimeoutSeconds = Math.max(timeoutSeconds, lanes("run").timeoutSeconds);
     this.#replaysOf = (printing) =>
       new Replays({ document, printing }, this, lanes, this.viewTimeoutSeconds, this.disposed);
@@ -46,7 +48,7 @@ export class Run extends Trace {
             this.resumedSteps = this.steps.length;
           } else this.#hear(event);
           if (this.#watchdog !== undefined) clearTimeout(this.#watchdog);
-          if (this.isCorrupt) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
+          if (this.corrupter) this.#watchdog = setTimeout(() => this.#giveUp(), CORRUPT_SILENCE_MS);
           this.notify();
         },
         { timeoutSeconds, signal: this.stopped },

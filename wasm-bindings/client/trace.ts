@@ -22,7 +22,7 @@ export function isRunStep(step: TimelineStep): step is Step {
   return "children" in step;
 }
 
-const LEFT_DANGLING = "It left a use of a value that it had erased";
+export const LEFT_DANGLING = "It left a use of a value that it had erased";
 
 const CALLS = new Set([
   "transform.include",
@@ -47,7 +47,6 @@ export abstract class Trace extends Timeline<Step> {
   readonly #seen = new Map<string, Diagnostic>();
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   #printedCharacters = 0;
-  /** The step since which the IR has used a value that no longer exists. */
   #corrupter: Step | undefined;
 
   /** The innermost step that is running, or the one to blame if the run was cut short. */
@@ -62,9 +61,9 @@ export abstract class Trace extends Timeline<Step> {
     );
   }
 
-  /** Whether the IR uses a value that no longer exists, so that anything may happen next. */
-  protected get isCorrupt(): boolean {
-    return this.#corrupter !== undefined;
+  /** The step since which the IR has used a value that no longer exists. Anything may happen next. */
+  get corrupter(): Step | undefined {
+    return this.#corrupter;
   }
 
   protected follow(event: JobEvent<"run">): void {

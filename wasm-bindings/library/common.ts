@@ -16,6 +16,7 @@ export {
   encodeSavedFile,
   evaluate,
   evaluateAt,
+  failuresOf,
   findDivergence,
   GAPS,
   joinLogFolder,
@@ -27,5 +28,6 @@ export {
   MAX_MODEL_BYTES,
   MLIR_VERSION,
   makeDocument,
+  reduce,
 } from "../client/index.ts";
 export * from "../diff/index.ts";

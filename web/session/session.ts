@@ -14,6 +14,7 @@ import { parsePreferences } from "./model/preferences.ts";
 import { blank, isSameDocument, type Opening } from "./model/work.ts";
 import { createNotices } from "./notices.ts";
 import { createOpening } from "./opening.ts";
+import { createReducing } from "./reducing.ts";
 import { createRenaming } from "./renaming.ts";
 import { createRetrying } from "./retrying.ts";
 import { createReturning } from "./returning.ts";
@@ -38,6 +39,7 @@ function initialState(storage: WorkStorage | null): State {
     log: null,
     pinned: null,
     check: { of: null, result: null, effort: 1 },
+    reduction: null,
     history: [],
     undone: null,
     revealed: null,
@@ -98,6 +100,7 @@ export function createSession(engine: Engine, storage: WorkStorage | null, optio
     ...documents.transitions,
     ...createRenaming(context, documents, language),
     ...createImporting(context, documents, logs),
+    ...createReducing(context, documents),
     ...logs,
     ...running.transitions,
     ...selecting,

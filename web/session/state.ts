@@ -1,6 +1,15 @@
 // All that a session knows, and the questions that are asked of it most.
 import type { StoreApi } from "zustand/vanilla";
-import type { Check, Document, Engine, Place, Run, Timeline, TimelineStep } from "#client";
+import type {
+  Check,
+  Document,
+  Engine,
+  Place,
+  ReduceProgress,
+  Run,
+  Timeline,
+  TimelineStep,
+} from "#client";
 import type { Differ } from "./ir/alignment.ts";
 import type { Preferences } from "./model/preferences.ts";
 import { type CurrentRun, type Screen, stepOf } from "./model/screen.ts";
@@ -26,6 +35,13 @@ export type Undoable = { label: string } & (
 /** Why work would not outlive the tab. */
 export type Unkept = "full" | "disabled" | "off" | "deleted";
 
+export type Reducing =
+  /** What the output is to keep. */
+  | { phase: "asking" }
+  /** `lines` are those of the user's document. */
+  | { phase: "running"; lines: number; progress: ReduceProgress | null }
+  | { phase: "failed"; reason: string };
+
 export interface State {
   work: Work;
   /** The document's run. It is left as it is while a log is on screen in its place. */
@@ -35,6 +51,7 @@ export interface State {
   pinned: Run | null;
   /** `of` is the run that `result` is about, which may no longer be the one on screen. */
   check: { of: Run | null; result: Check | null; effort: number };
+  reduction: Reducing | null;
 
   /** Oldest first. */
   history: Undoable[];

@@ -5,6 +5,7 @@ import { NoticeList } from "./overlays/NoticeList.tsx";
 import { OverlayContext, type OverlayName } from "./overlays/overlay.ts";
 import { commandsOf } from "./palette/commands.ts";
 import { onShortcut } from "./palette/shortcut-keys.ts";
+import { ReduceDialog } from "./reduce/ReduceDialog.tsx";
 import { useSharing } from "./share/useSharing.ts";
 import { Toolbar } from "./toolbar/Toolbar.tsx";
 import { UnkeptSign } from "./UnkeptSign.tsx";
@@ -30,6 +31,7 @@ export function App() {
       <Toolbar commands={commands} sharing={sharing} />
       <UnkeptSign />
       {workspace}
+      <ReduceDialog />
       <NoticeList />
     </OverlayContext>
   );

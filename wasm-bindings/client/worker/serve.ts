@@ -70,7 +70,9 @@ async function start(
     for (const file of readFiles(glue.FS, job.outputs ?? [])) post({ type: "file", ...file });
     hasState = ending.type === "done" && !!job.keepsState;
     const { length } = glue.HEAPU8;
-    const reusable = ending.type === "done" && (!!job.isPiece || length <= MAX_IDLE_MEMORY_BYTES);
+    // Whatever a crash has done to the memory is undone with the rest.
+    const isSound = ending.type === "done" || (ending.type === "crash" && !job.keepsState);
+    const reusable = isSound && (!!job.isPiece || length <= MAX_IDLE_MEMORY_BYTES);
     post({ type: "ended", ending, reusable, isLarge: length > LARGE_MEMORY_BYTES });
   };
 }

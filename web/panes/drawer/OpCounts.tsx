@@ -3,11 +3,14 @@ import { formatCount } from "../../base/format.ts";
 import { Capped } from "../../base/ui/Capped.tsx";
 import type { CurrentRun } from "../../session/model/screen.ts";
 import { dialectColours, indexAfter } from "../common/counts/series.ts";
+import { ReduceButton } from "../common/ReduceButton.tsx";
 import { StepLink } from "../common/StepLink.tsx";
+import { useSession } from "../common/session.ts";
 
 const CATEGORIES: Leftover["category"][] = ["cast", "allocation", "copy", "other"];
 
 function Leftovers({ run, leftovers }: { run: Run; leftovers: Leftover[] }) {
+  const { reduceKeeping } = useSession();
   const sorted = leftovers.toSorted(
     (a, b) =>
       CATEGORIES.indexOf(a.category) - CATEGORIES.indexOf(b.category) ||
@@ -20,7 +23,10 @@ function Leftovers({ run, leftovers }: { run: Run; leftovers: Leftover[] }) {
         {({ name, category, step, count }) => (
           <p className="fact">
             {category !== "other" && <span className="tag tone-warning">{category}</span>}{" "}
-            {formatCount(count)} <code>{name}</code> from <StepLink run={run} id={step} />
+            {formatCount(count)} <code>{name}</code> from <StepLink run={run} id={step} />{" "}
+            {category !== "other" && run.outcome === "ok" && (
+              <ReduceButton keeps="this op in its output" onClick={() => reduceKeeping(name)} />
+            )}
           </p>
         )}
       </Capped>

@@ -11,6 +11,7 @@ import { blank } from "../../session/model/work.ts";
 import { canPin } from "../../session/state.ts";
 import { pickFiles, pickFolder } from "../input/files.ts";
 import type { Overlays } from "../overlays/overlay.ts";
+import { REDUCE_COMMANDS } from "../reduce/commands.ts";
 import type { Sharing } from "../share/useSharing.ts";
 import { switchTheme } from "./theme.ts";
 
@@ -71,6 +72,7 @@ export function commandsOf(show: Overlays["show"], share: Sharing["share"]): Com
     { title: "Show the keyboard shortcuts", keys: ["?"], run: () => show("shortcuts") },
     ...RUN_COMMANDS,
     ...CHECK_COMMANDS,
+    ...REDUCE_COMMANDS,
     ...DOCUMENT_COMMANDS,
     { title: "Browse the examples", run: () => show("examples") },
     { title: "List the documents in this browser", run: () => show("file") },

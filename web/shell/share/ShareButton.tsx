@@ -1,5 +1,6 @@
 import "./share.css";
 import { Check, Download, Link, X } from "lucide-react";
+import { isReduced } from "#client";
 import { formatCount, plural } from "../../base/format.ts";
 import { native } from "../../base/native.ts";
 import { Answer } from "../../base/ui/Answer.tsx";
@@ -98,6 +99,9 @@ function SharePanel({ shown: { form, address, made }, share }: Sharing & { shown
 
 export function ShareButton({ sharing }: { sharing: Sharing }) {
   const { shown, share, close } = sharing;
+  const { getState } = useSession();
+  // A reduced document is there to be reported.
+  const open = (): void => share(isReduced(getState().work.document) ? "markdown" : "link");
   const face = (
     <>
       <Link /> <span className="wide-only">Share</span>
@@ -110,7 +114,7 @@ export function ShareButton({ sharing }: { sharing: Sharing }) {
       buttonClass="primary"
       width={380}
       open={shown !== null}
-      onOpenChange={(open) => (open ? share("link") : close())}
+      onOpenChange={(isOpen) => (isOpen ? open() : close())}
     >
       {shown?.made ? (
         <SharePanel {...sharing} shown={shown} />

@@ -1,6 +1,6 @@
 // A document and what came of it, as Markdown for an issue. Whatever a user wrote goes inside
 // code marks that it cannot close, so none of it is read as markup or as a mention.
-import { type Document, MLIR_VERSION, weightsInUse } from "#client";
+import { type Document, isReduced, MLIR_VERSION, weightsInUse } from "#client";
 import { GITHUB_COMMENT, GITHUB_LINK } from "./places.ts";
 
 export interface Account {
@@ -57,11 +57,22 @@ function linkParts(url: string): string[] {
   return [`<details><summary>${summary}</summary>`, `\`\`\`text\n${url}\n\`\`\``, "</details>"];
 }
 
+/** Those of a reduced document, whose RUN lines are all for stock tools. */
+function commandsOf(document: Document): string {
+  if (!isReduced(document) || document.flags.trim() !== "") return "";
+  const lines = document.payload.match(/(?<=^\/\/ RUN: ).*/gm) ?? [];
+  return lines
+    .map((line) => line.replace("%s", "reduced.mlir"))
+    .join("\n")
+    .replace(/%(mlir_\w+_utils)/g, "$LLVM_LIB/lib$1.so");
+}
+
 export function toMarkdown(account: Account): string {
   const { document, url, outcome, messages, step, wholeDiff = "" } = account;
   const { payload, schedule, flags, files, chunk } = document;
   const parts = [
     `**${outcome}** with MLIR ${MLIR_VERSION}.`,
+    ...block("**Command**", "sh", commandsOf(document)),
     ...block("**Flags**", "text", flags),
     ...block(`**Payload**${chunk === null ? "" : `, chunk ${chunk + 1}`}`, "mlir", payload),
     ...(weightsInUse(document)

@@ -1,6 +1,7 @@
 import type { Difference, Run } from "#client";
+import { ReduceButton } from "../ReduceButton.tsx";
 import { StepLink } from "../StepLink.tsx";
-import { useSession } from "../session.ts";
+import { useCheckOf, useSession } from "../session.ts";
 import { exportReproducer } from "../transfer.ts";
 import { BothValues } from "./BothValues.tsx";
 import { RaceView } from "./RaceView.tsx";
@@ -18,6 +19,8 @@ interface Props {
 export function DifferenceView({ run, name, difference, from }: Props) {
   const session = useSession();
   const { step, suspects, lasts, promise, arguments: input } = difference;
+  // The conclusion has a copy of its function's difference.
+  const own = useCheckOf(run)?.functions.find((item) => item.function === name)?.difference;
   const runIt = (): void => {
     session.select(step);
     const order = { function: name, arguments: input.map(({ text }) => text) };
@@ -40,6 +43,13 @@ export function DifferenceView({ run, name, difference, from }: Props) {
         >
           Reproducer
         </button>
+        {own && (
+          <ReduceButton
+            keeps="this difference"
+            className="button outlined"
+            onClick={() => session.reduce(own)}
+          />
+        )}
       </header>
       {promise !== null && <p className="tone-warning">{promise}.</p>}
       {suspects.length > 0 && (

@@ -5,6 +5,7 @@ import { FoldedText } from "../../../base/syntax/FoldedText.tsx";
 import { keyed } from "../../../base/ui/keyed.ts";
 import { Fixes } from "../../common/Fixes.tsx";
 import { PlaceLink } from "../../common/PlaceLink.tsx";
+import { ReduceButton } from "../../common/ReduceButton.tsx";
 import { StepLink } from "../../common/StepLink.tsx";
 import type { Entry } from "./entries.ts";
 
@@ -41,10 +42,12 @@ export function MessageCard({
   run,
   entry,
   linkStep,
+  onReduce,
 }: {
   run: Timeline;
   entry: Entry;
   linkStep: boolean;
+  onReduce: (() => void) | undefined;
 }) {
   const { label, tone, message, step, count } = entry;
   const Icon = ICONS[tone];
@@ -61,6 +64,7 @@ export function MessageCard({
         )}
         <span className="grow" />
         {(run.outcome !== "unavailable" || entry.step !== null) && <PlaceLink place={message} />}
+        {onReduce && <ReduceButton onClick={onReduce} />}
       </header>
       <pre>
         <FoldedText text={message.message.trim()} limit={MAX_LENGTH} />

@@ -1,5 +1,5 @@
 import "./messages.css";
-import { hasFailed, type Timeline, type TimelineStep } from "#client";
+import { failuresOf, hasFailed, type Message, type Timeline, type TimelineStep } from "#client";
 import { FoldedText } from "../../../base/syntax/FoldedText.tsx";
 import { Capped } from "../../../base/ui/Capped.tsx";
 import type { Current } from "../../../session/model/screen.ts";
@@ -46,12 +46,23 @@ export function Messages({ current, step }: { current: Current; step: TimelineSt
   const entries = step ? entriesOfStep(current, step) : entriesOfRun(current);
   const { printed } = step ?? run;
   const documented = entries.length > 0 && opAtFault(run, step);
+  const { reduce } = useSession();
+  const failures = current.survey && entries.length > 0 ? failuresOf(current.run, survey) : [];
+  const reducing = (message: Message) =>
+    failures.some(({ cause }) => cause === message) ? () => reduce(message) : undefined;
   return (
     <section className="messages" aria-label="Messages">
       {step && survey && <CheckRemark run={run} step={step} />}
       {step && <Remarks current={current} step={step} />}
       <Capped items={entries} limit={30}>
-        {(entry) => <MessageCard run={run} entry={entry} linkStep={!step} />}
+        {(entry) => (
+          <MessageCard
+            run={run}
+            entry={entry}
+            linkStep={!step}
+            onReduce={reducing(entry.message)}
+          />
+        )}
       </Capped>
       {printed !== "" && <Printed text={printed} />}
       {documented && <OpDocs name={documented} />}

@@ -1,0 +1,38 @@
+#include "document/StockFile.h"
+#include "document/Flags.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+
+using namespace llvm;
+
+namespace explorer {
+
+std::string stockFile(ArrayRef<std::string> commands, StringRef remark,
+                      StringRef ir, ArrayRef<File> files) {
+  std::string text;
+  for (std::string command : commands) {
+    // A line break in an option's value would end the comment.
+    replace(command, '\n', ' ');
+    text += "// RUN: " + command + "\n";
+  }
+  text +=
+      ("// " + remark + " with MLIR " LLVM_VERSION_STRING ".\n\n" + ir).str();
+  for (const File &file : files) {
+    text += "\n// Save the rest, uncommented, as ";
+    text += join(split(file.name, '\n'), " ") + ":\n";
+    for (StringRef line : split(StringRef(file.text).trim(), '\n'))
+      text += ("// " + line).str() + "\n";
+  }
+  return text;
+}
+
+std::string stockCommand(std::vector<std::string> arguments,
+                         const Document &document) {
+  if (std::string flag = "--irdl-file=" + dialectFile.str();
+      !dialectOf(document).empty() && !is_contained(arguments, flag))
+    arguments.push_back(flag);
+  return StringRef("mlir-opt %s " + joinFlags(arguments)).rtrim().str();
+}
+
+} // namespace explorer

@@ -1,0 +1,201 @@
+import { readFileSync } from "node:fs";
+import { afterAll, describe, expect, test } from "vitest";
+import { DIALECT_FILE, encodeLink, failuresOf, makeDocument, reduce } from "#client";
+import { createNodeEngine } from "#client/node.ts";
+import { crashingModel } from "../../benchmarks/inputs.ts";
+import { runStock } from "../../conformance/reduce/stock.ts";
+import { parseExample } from "../../examples/parse.ts";
+import { hangsCanonicalize, loop, onLoops, peel, unrollBy } from "./inputs.ts";
+import { modelText } from "./models.ts";
+
+const engine = createNodeEngine();
+afterAll(() => engine.dispose());
+
+const others = (from, count) =>
+  Array.from(
+    { length: count },
+    (_, i) => `func.func @other${from + i}(%a: i32) -> i32 {
+  %k = arith.constant ${from + i} : i32
+  %sum = arith.addi %a, %k : i32
+  return %sum : i32
+}\n`,
+  ).join("");
+const buried = (payload) => others(1, 100) + payload + others(101, 100);
+const fixture = (name) => readFileSync(`wasm-bindings/test/fixtures/check/${name}.mlir`, "utf8");
+const example = (name) => parseExample(name, readFileSync(`examples/${name}.mlir`, "utf8"));
+const codeOf = ({ payload }) => payload.replace(/^\/\/.*\n/gm, "").trim();
+
+/** Each result must be short, and fit in a message as a link. */
+async function reduced(parts, options = {}, timeoutSeconds = undefined) {
+  const result = await reduce(engine, engine.run(makeDocument(parts), timeoutSeconds), options);
+  const { document } = result;
+  const payload = codeOf(document).split("module attributes {transform")[0];
+  expect(payload.split("\n").length, payload).toBeLessThanOrEqual(25);
+  expect((await encodeLink({ document, step: null })).length).toBeLessThan(1900);
+  return result;
+}
+
+describe("a result fails on the stock tools as the document did:", () => {
+  test("a crash in the middle of a model, with only the pass that crashes", async () => {
+    const { document } = await reduced(crashingModel(30));
+    expect(document.payload).toMatch(/^\/\/ RUN: mlir-opt %s --scf-parallel-loop-specialization\n/);
+    expect(document.payload).not.toContain("tosa");
+    expect(runStock(document)[0].status).toBeGreaterThan(128);
+  });
+
+  test("an abort in a separate schedule, the same each time", async () => {
+    const parts = { payload: buried(loop("%n", "%n")), schedule: unrollBy(2), flags: "--cse" };
+    const { document, failure } = await reduced(parts);
+    expect(failure.kind).toBe("crash");
+    expect(document).toMatchObject({ schedule: "", flags: "", files: [] });
+    expect(runStock(document)[0].status).toBeGreaterThan(128);
+    expect((await reduced(parts)).document).toEqual(document);
+  });
+
+  test("a hang", async () => {
+    const parts = { payload: buried(hangsCanonicalize), flags: "--cse --canonicalize" };
+    const { document } = await reduced(parts, {}, 3);
+    expect(document.payload).toContain("'canonicalize' is still running after 3 s");
+    expect(runStock(document, 2)[0].status).toBe(124);
+  });
+
+  test("invalid IR, blamed on the step that made it", async () => {
+    const { document } = await reduced(example("90-reduce-a-failure").document);
+    expect(document.payload).toContain("'transform.loop.peel' makes the IR invalid");
+    expect(document.payload).not.toMatch(/@scale|memref/);
+    expect(runStock(document)[0].errors[0]).toMatch(/^'affine.apply' op operand #0 must be/);
+  });
+
+  test.each([
+    [
+      "input that does not verify",
+      loop().replace("%c4 = arith.constant 4 : index", "$&\n%bad = arith.trunci %c4 : index to i8"),
+    ],
+    ["input that does not parse", loop().replace("memref.store %i,", "memref.store %i")],
+    [
+      "one of several chunks",
+      `${loop()}// -----\nfunc.func @f() {\n  return %none : i32\n}\n// -----\n`,
+    ],
+  ])("%s", async (_, payload) => {
+    const { document, failure } = await reduced({ payload: buried(payload), flags: "--cse" });
+    expect(runStock(document)[0].errors).toEqual([failure.message]);
+    expect(document.payload).not.toMatch(/@other|--cse/);
+  });
+
+  test("an error in the flags, which needs no IR", async () => {
+    const flags = "--pass-pipeline='builtin.module(cse,func.func(cse,convert-func-to-llvm))'";
+    const { document } = await reduced({ payload: buried(""), flags });
+    expect(document.payload).toContain("builtin.module(func.func(convert-func-to-llvm))");
+    expect(codeOf(document)).toBe("module {\n}");
+  });
+
+  test("an op of an IRDL dialect, whose file shrinks too", async () => {
+    const text = `irdl.dialect @toy {
+  irdl.operation @unused
+  irdl.operation @half {
+    %t = irdl.is f32
+    irdl.operands(x: %t)
+  }
+}`;
+    const payload = buried('func.func @f(%a: i8) {\n"toy.half"(%a) : (i8) -> ()\nreturn\n}\n');
+    const { document, failure } = await reduced({ payload, files: [{ name: DIALECT_FILE, text }] });
+    expect(document.files[0].text).not.toContain("unused");
+    expect(runStock(document)[0].errors).toEqual([failure.message]);
+  });
+
+  test("a schedule in a named file comes into the one file", async () => {
+    const { document } = await reduced({
+      payload: loop("%n", "%n"),
+      flags: "--transform-preload-library=transform-library-paths=lib.mlir --transform-interpreter",
+      files: [{ name: "lib.mlir", text: unrollBy(2) }],
+    });
+    expect(document.files).toEqual([]);
+    expect(runStock(document)[0].status).toBeGreaterThan(128);
+  });
+
+  test("a model with weights, which the result does not need", async () => {
+    const file = new Blob([
+      modelText({ layers: 2, width: 256, form: "resource" }),
+      loop("%n", "%n"),
+    ]);
+    const parts = await engine.importPayload(file);
+    expect(parts.weights.data.size).toBeGreaterThan(0);
+    const { document } = await reduced({ ...parts, schedule: unrollBy(2) });
+    expect(document.weights).toBeUndefined();
+    expect(runStock(document)[0].status).toBeGreaterThan(128);
+  });
+});
+
+describe("a miscompile gets a @main on which mlir-runner prints both values:", () => {
+  const peelsFront = onLoops(peel.replace("%loop :", "%loop {peel_front = true} :"));
+  test.each([
+    [
+      "a buffer that is written",
+      { payload: buried(loop("%c0", "%n").replaceAll("?x", "64x")), schedule: peelsFront },
+    ],
+    ["a tensor that is returned", { payload: fixture("softmax-tiled-across") }],
+    ["a number that is printed", { payload: fixture("minus-zero-lost") }],
+  ])("%s", async (_, parts) => {
+    const { document, failure } = await reduced(parts);
+    const [wrong, right] = runStock(document).map(({ stdout }) => Number(stdout));
+    const { what, actual, expected } = failure.cause;
+    expect(what).toBe("the printed number");
+    expect(wrong).not.toBe(right);
+    expect(wrong).toBeCloseTo(Number(actual), 2);
+    expect(right).toBeCloseTo(Number(expected), 2);
+  });
+
+  test("an access out of bounds, on which only the output aborts", async () => {
+    const { document, failure } = await reduced({
+      payload: loop("%c0", "%n"),
+      schedule: peelsFront,
+    });
+    expect(failure.cause.fault.fault).toBe("out-of-bounds");
+    expect(runStock(document).map(({ status }) => status)).toEqual([134, 0]);
+  });
+});
+
+test("of two failures, it keeps the one that was chosen", async () => {
+  const suppressing = onLoops(`transform.sequence %loop : FOR failures(suppress) {
+^bb0(%each: FOR):
+  ${peel.replace("%loop", "%each")}
+}
+transform.structured.vectorize %root : ANY`);
+  const run = engine.run(makeDocument({ payload: loop("%c0", "%c16"), schedule: suppressing }));
+  await run.finished;
+  const failures = failuresOf(run);
+  expect(failures.map(({ kind }) => kind)).toEqual(["error", "suppressed"]);
+  const [error, suppressed] = [
+    await reduce(engine, run),
+    await reduce(engine, run, { failure: "suppressed" }),
+  ].map(({ document }) => codeOf(document));
+  expect(error).toMatch(/^(?!.*peel).*vectorize/s);
+  expect(suppressed).toMatch(/^(?!.*vectorize).*peel/s);
+});
+
+test("an op or a text is kept in the output of the same passes", async () => {
+  const { payload, flags } = example("63-leftover-casts").document;
+  for (const keep of ["builtin.unrealized_conversion_cast", "to index"]) {
+    const { document } = await reduced({ payload: buried(payload), flags }, { keep });
+    expect(document.payload).toContain(`// RUN: mlir-opt %s ${flags}\n`);
+    expect(codeOf(document)).not.toMatch(/cast|@other/);
+    expect(runStock(document)[0].stdout).toContain(keep);
+  }
+});
+
+test("with nothing to keep, it says so", async () => {
+  const run = engine.run(makeDocument({ payload: loop(), flags: "--cse" }));
+  await expect(reduce(engine, run)).rejects.toThrow("The run has no failure to keep");
+  // It is the beginning of the name of scf.for, but an op of its own.
+  await expect(reduce(engine, run, { keep: "scf.forall" })).rejects.toThrow("no such op or text");
+});
+
+test("when it is stopped, the best result so far still fails", async () => {
+  const stopping = new AbortController();
+  const run = engine.run(crashingModel(30));
+  const onProgress = ({ tried }) => tried >= 5 && stopping.abort();
+  const result = await reduce(engine, run, { signal: stopping.signal, onProgress });
+  expect(result).toMatchObject({ isStopped: true, failure: { kind: "crash" } });
+  expect(result.tried).toBeLessThan(8);
+  expect(runStock(result.document)[0].status).toBeGreaterThan(128);
+});
