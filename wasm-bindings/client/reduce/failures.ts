@@ -78,7 +78,8 @@ function differencesOf(run: Run, check: Check): Failure[] {
     .toSorted((a, b) => isConcluded(b) - isConcluded(a))
     .map((cause) => {
       const { step, race, fault, actual, promise, suspects } = cause;
-      const how = race ? "race" : (fault?.fault ?? (actual === "undefined" ? actual : "value"));
+      const racers = race?.accesses.map(({ op, writes }) => `${op} ${writes}`).toSorted();
+      const how = racers ?? fault?.fault ?? (actual === "undefined" ? actual : "value");
       const marks = [run.steps[step]?.name, "differs", how, promise !== null, suspects.length > 0];
       const signature = JSON.stringify(marks);
       return { kind: "differs", step, message: describeMismatch(cause), cause, signature };
