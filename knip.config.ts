@@ -21,7 +21,7 @@ export default {
   // So that a style sheet which nothing imports is found.
   compilers: { css: () => "" },
   // The lint runs before anything is built.
-  ignoreUnresolved: [/^#build\//, "#parts", "scripts/mlir-explorer"],
+  ignoreUnresolved: [/^#build\//, "#glue", "#parts", "scripts/mlir-explorer"],
   ignoreBinaries: ["clang", "em++"],
   // Only scripts/test names it.
   ignoreDependencies: ["@biomejs/biome"],

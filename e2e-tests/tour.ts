@@ -105,6 +105,11 @@ export const TOUR: Record<string, Leg> = {
   async failures(explorer, stop) {
     await explorer.open(CRASH);
     await stop("a crash");
+    await explorer.press("F1");
+    await explorer.page.keyboard.insertText("Reduce, keeping an op");
+    await explorer.press("Enter");
+    await stop("what to keep in reducing");
+    await explorer.press("Escape");
     await explorer.openExample("invalidated");
     await stop("a failed step");
     await explorer.open({ payload: REDUNDANT.replace("arith.addi", "arith.add") });

@@ -35,7 +35,7 @@ export type Undoable = { label: string } & (
 /** Why work would not outlive the tab. */
 export type Unkept = "full" | "disabled" | "off" | "deleted";
 
-export type Reducing =
+type Reducing =
   /** What the output is to keep. */
   | { phase: "asking" }
   /** `lines` are those of the user's document. */
