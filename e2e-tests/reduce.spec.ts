@@ -25,8 +25,8 @@ test("a crash is reduced in one click to a new document, which is shared as a re
 test("a difference is reduced to a program with a @main", async ({ explorer }) => {
   await explorer.openExample("A peel that changes the result");
   await explorer.click(explorer.region("Check").getByRole("button", { name: "Reduce" }));
-  await expect(explorer.editor("Payload")).toContainText("mlir-runner");
-  await expect(explorer.messages).toContainText("Changes what it computes: in @main");
+  await expect(explorer.editor("Payload")).toContainText("func.func @main");
+  await expect(explorer.messages).toContainText("Changes what it computes: in @sum_of_evens");
 });
 
 test("a hang shows progress, and can be cancelled or stopped early", async ({ explorer, page }) => {
@@ -36,7 +36,7 @@ test("a hang shows progress, and can be cancelled or stopped early", async ({ ex
   const dialog = page.getByRole("dialog", { name: "Reduce" });
   const begin = async (): Promise<void> => {
     await page.getByRole("button", { name: "Reduce" }).click();
-    await expect(dialog).toContainText(/\d+ lines left of \d+/, { timeout: 60_000 });
+    await expect(dialog).toContainText(/\d+ lines left/, { timeout: 60_000 });
   };
   await begin();
   await explorer.press("Escape");
@@ -61,6 +61,7 @@ test("an op is kept in the output, and one that is not there is refused", async 
   await explorer.press("Escape");
 
   await explorer.details("Counts");
-  await explorer.click(explorer.region("Left at the end").getByRole("button", { name: "Reduce" }));
+  const leftovers = explorer.region("Left at the end");
+  await explorer.click(leftovers.getByRole("button", { name: "Reduce" }).first());
   await expect(explorer.editor("Payload")).toContainText("The output has: builtin.unrealized");
 });

@@ -30,7 +30,7 @@ async function onCommandLine({ plan }: Context, document: Document): Promise<Red
 function inPage({ browser }: Context, document: Document): Promise<number> {
   return withExplorer(browser, async ({ page }) => {
     await (await prepareDrop(page, document))();
-    const button = page.getByRole("button", { name: "Reduce" }).first();
+    const button = page.getByRole("button", { name: "Reduce" }).last();
     await button.waitFor();
     return time(async () => {
       await button.click();

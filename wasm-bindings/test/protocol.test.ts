@@ -1,14 +1,14 @@
 import { globSync, readFileSync } from "node:fs";
 import * as v from "valibot";
 import { expect, onTestFinished, test } from "vitest";
-import { Language, makeDocument } from "#client";
+import { evaluate, evaluateAt, Language, makeDocument, reduce } from "#client";
 import { Engine } from "#client/engine.ts";
 import { nodePlatform } from "#client/node.ts";
 import { runEventSchema } from "#client/schemas/run.ts";
 import { parseExample } from "../../examples/parse.ts";
 
 const commands = {};
-for (const file of ["document", "flags", "inspect", "replay", "run", "views", "weights"])
+for (const file of "check document flags inspect reduce replay run views weights".split(" "))
   Object.assign(commands, (await import(`../client/schemas/${file}.ts`))[`${file}Commands`]);
 
 test("every message of the engine has the shape that the protocol gives it", async () => {
@@ -47,11 +47,16 @@ test("every message of the engine has the shape that the protocol gives it", asy
     const [text] = await run.replays.texts([point]);
     const { applied } = await run.replays.rewrites(step);
     const rewrite = applied.find((candidate) => candidate.hasDiff);
+    if (path.includes("peel-runs-empty-loop")) {
+      await Promise.all([evaluate(engine, text), evaluateAt(engine, run, point)]);
+      await reduce(engine, run);
+      await reduce(engine, run, { keep: "memref.load" });
+    }
     const inspection = engine.inspect(text);
     await Promise.all([
       run.replays.details(point),
       run.replays.survey(() => {}),
-      run.replays.history(point, text.split("\n").findIndex((line) => /func @/.test(line)) + 2),
+      run.replays.history(point, text.split("\n").findIndex((line) => /^ +%\S+ = /.test(line)) + 1),
       run.replays.search("arith.constant"),
       run.outcome === "ok" && run.replays.output(),
       Array.fromAsync(run.replays.excerpts([step])),

@@ -33,7 +33,7 @@ export function createReducing({ engine, get, set, subscribe }: Context, documen
     const own = stopping;
     const lines = linesOf(run.document);
     const onProgress = (progress: ReduceProgress | null): void => {
-      if (own === stopping) set({ reduction: { phase: "running", lines, progress } });
+      if (own === stopping) set({ reduction: { phase: "running", progress } });
     };
     onProgress(null);
     // Its result must not open over a link that the user has followed meanwhile.

@@ -38,8 +38,7 @@ export type Unkept = "full" | "disabled" | "off" | "deleted";
 type Reducing =
   /** What the output is to keep. */
   | { phase: "asking" }
-  /** `lines` are those of the user's document. */
-  | { phase: "running"; lines: number; progress: ReduceProgress | null }
+  | { phase: "running"; progress: ReduceProgress | null }
   | { phase: "failed"; reason: string };
 
 export interface State {

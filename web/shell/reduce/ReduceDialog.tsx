@@ -52,7 +52,7 @@ const Best = memo(({ best }: { best: Document | undefined }) => (
   </section>
 ));
 
-function Progress({ lines, progress }: { lines: number; progress: ReduceProgress | null }) {
+function Progress({ progress }: { progress: ReduceProgress | null }) {
   const { stopReducing } = useSession();
   const best = progress?.best;
   const left = useMemo(() => best && linesOf(best), [best]);
@@ -64,7 +64,7 @@ function Progress({ lines, progress }: { lines: number; progress: ReduceProgress
         <span className="grow clip">
           {progress ? (
             <>
-              {plural(left ?? 0, "line")} left of {formatCount(lines)}
+              {plural(left ?? 0, "line")} left
               <span className="muted wide-only">
                 {" "}
                 · try {formatCount(progress.tried)}, with fewer {progress.what}
@@ -97,7 +97,7 @@ export function ReduceDialog() {
             <IconButton icon={X} label="Cancel" onClick={close} />
           </div>
           {reduction.phase === "asking" && <Question />}
-          {reduction.phase === "running" && <Progress {...reduction} />}
+          {reduction.phase === "running" && <Progress progress={reduction.progress} />}
           {reduction.phase === "failed" && <p role="alert">{reduction.reason}.</p>}
         </>
       )}
