@@ -43,6 +43,7 @@ test("a hang shows progress, and can be cancelled or stopped early", async ({ ex
   await expect(explorer.status).toContainText("Stopped in canonicalize");
 
   await begin();
+  await page.mouse.click(5, 500);
   await dialog.getByRole("button", { name: "Stop and open this" }).click();
   await expect(explorer.editor("Payload")).toContainText("'canonicalize' is still running");
 });

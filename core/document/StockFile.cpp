@@ -8,6 +8,15 @@ using namespace llvm;
 
 namespace explorer {
 
+/// lit would take a RUN line in any comment for one more command.
+static std::string withoutCommand(StringRef line) {
+  std::string text = line.str();
+  if (size_t at = text.find("RUN:");
+      at != std::string::npos && line.ltrim().starts_with("//"))
+    text[at + 3] = ' ';
+  return text;
+}
+
 std::string stockFile(ArrayRef<std::string> commands, StringRef remark,
                       StringRef ir, ArrayRef<File> files) {
   std::string text;
@@ -16,13 +25,14 @@ std::string stockFile(ArrayRef<std::string> commands, StringRef remark,
     replace(command, '\n', ' ');
     text += "// RUN: " + command + "\n";
   }
-  text +=
-      ("// " + remark + " with MLIR " LLVM_VERSION_STRING ".\n\n" + ir).str();
+  text += ("// " + remark + " with MLIR " LLVM_VERSION_STRING ".\n").str();
+  for (StringRef line : split(ir, '\n'))
+    text += "\n" + withoutCommand(line);
   for (const File &file : files) {
-    text += "\n// Save the rest, uncommented, as ";
+    text += "\n// Save the rest, uncommented and in a new folder, as ";
     text += join(split(file.name, '\n'), " ") + ":\n";
     for (StringRef line : split(StringRef(file.text).trim(), '\n'))
-      text += ("// " + line).str() + "\n";
+      text += withoutCommand(("// " + line).str()) + "\n";
   }
   return text;
 }

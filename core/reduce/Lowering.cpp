@@ -26,7 +26,7 @@ constexpr Stage stages[] = {
     {"linalg.softmax", "transform-interpreter{entry-point=decompose_softmax}"},
     {"vector.mask", "func.func(lower-vector-mask)"},
     {"tensor",
-     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries}"},
+     "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"},
     {"bufferization.", "convert-bufferization-to-memref"},
     {"linalg.", "convert-linalg-to-loops"},
     {"scf.forall", "scf-forall-to-for"},

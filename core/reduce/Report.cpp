@@ -68,8 +68,12 @@ addRunners(std::vector<std::string> &commands, Document &document,
 static const Handler<protocol::StockFileRequest> report([](auto request,
                                                            auto reply) {
   Document &document = request.document;
+  Pipeline pipeline(document.flags);
+  if (!findChunks(document.payload).empty() &&
+      !pipeline.valueOf("split-input-file"))
+    pipeline.settings.emplace_back("--split-input-file");
   std::vector<std::string> commands{
-      stockCommand(Pipeline(document.flags).arguments(), document)};
+      stockCommand(pipeline.arguments(), document)};
   bool runs = request.miscompile &&
               succeeded(addRunners(commands, document, *request.miscompile));
   reply.send(

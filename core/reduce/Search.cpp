@@ -11,6 +11,8 @@
 #include "reduce/Workshop.h"
 #include "support/Command.h"
 
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/xxhash.h"
 
@@ -112,6 +114,27 @@ static std::array<size_t, 3> bulkOf(Operation *root) {
   return bulk;
 }
 
+/// The ops that are invalid by themselves, bar those inside such an op.
+static size_t countInvalid(Operation *root) {
+  size_t count = 0;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (succeeded(op->getName().verifyInvariants(op)))
+      return WalkResult::advance();
+    ++count;
+    return WalkResult::skip();
+  });
+  return count;
+}
+
+/// Those that stand in for a deleted op.
+static size_t countMadeUpCasts(Operation *root) {
+  size_t count = 0;
+  root->walk([&](UnrealizedConversionCastOp cast) {
+    count += cast.getInputs().empty();
+  });
+  return count;
+}
+
 /// The payload, and then each of the named files.
 static std::string &textOf(Document &document, size_t source) {
   return source == 0 ? document.payload : document.files[source - 1].text;
@@ -184,14 +207,25 @@ private:
     return entry->second.get();
   }
 
+  /// Where the failure is that the input is invalid, the verifier's first error
+  /// would hide any that a reduction adds.
+  std::optional<std::string> printedIfNoWorse(Operation *reduced) {
+    if (request.unverified != sourceName() || succeeded(verify(parsed())))
+      return printedIfValid(reduced);
+    if (countInvalid(reduced) > countInvalid(parsed()))
+      return std::nullopt;
+    return printed(reduced, /*isVerified=*/false);
+  }
+
   /// Nothing unless the IR has changed, verifies, and is smaller.
   std::optional<std::string> reduceIR(Picker &picker, StringRef text) {
     OwningOpRef<Operation *> copy = parsed()->clone();
     (*as<OfIR>())({*copy, request.inputOnly}, picker);
-    std::optional<std::string> result =
-        request.unverified == sourceName()
-            ? printed(*copy, /*isVerified=*/false)
-            : printedIfValid(*copy);
+    // No pass removes such a cast, and a cast is often what is to be kept.
+    if (request.inputOnly &&
+        countMadeUpCasts(*copy) > countMadeUpCasts(parsed()))
+      return std::nullopt;
+    std::optional<std::string> result = printedIfNoWorse(*copy);
     // What an op's syntax leaves out, such as a named op's region, comes back.
     OwningOpRef<Operation *> again = result ? workshop.parse(*result) : nullptr;
     if (!again)

@@ -1,6 +1,8 @@
+/** What would end a comment, or make it a command for lit or for --verify-diagnostics. */
+const DIRECTIVE = /[\r\n]|(?<=RUN):|(?<=expected)-/g;
+
 /** Adds lines to the comments at the top of a file that the core has written for stock mlir-opt. */
 export function withComments(file: string, lines: string[]): string {
-  // A name may hold anything, and must neither end the comment nor begin a command for lit.
-  const comments = lines.map((line) => `// ${line.replace(/[\r\n]|(?<=RUN):/g, " ")}\n`).join("");
+  const comments = lines.map((line) => `// ${line.replace(DIRECTIVE, " ")}\n`).join("");
   return file.replace("\n\n", () => `\n${comments}\n`);
 }

@@ -173,6 +173,65 @@ transform.structured.vectorize %root : ANY`);
   expect(suppressed).toMatch(/^(?!.*vectorize).*peel/s);
 });
 
+test("an op that only fails to apply still fails for the same reason", async () => {
+  const payload = loop("%c0", "%c16").replace("step %c4", "step %c0");
+  const schedule = onLoops("transform.loop.pipeline %loop : (FOR) -> ANY");
+  const { document } = await reduced({ payload, schedule });
+  expect(document.payload).toContain("invalid loop step -> BAIL");
+  expect(codeOf(document)).toMatch(/step %c0\b/);
+});
+
+test("under --verify-diagnostics, only an unexpected error is a failure", async () => {
+  const flags = "--split-input-file --verify-diagnostics";
+  const chunk = (expected, op) =>
+    `func.func @f(%a: i32) {\n// expected-error @+1 {{${expected}}}\n${op}\nreturn\n}\n`;
+  const met = chunk("undeclared", "%b = arith.addi %a, %none : i32");
+  const unmet = chunk("something", "%b = arith.addi %a, %a : i32");
+  for (const payload of [unmet, `${met}// -----\n${unmet}`]) {
+    const run = engine.run(makeDocument({ payload, flags }));
+    await expect(reduce(engine, run)).rejects.toThrow("no failure to keep");
+  }
+  const payload = `${met}// -----\nfunc.func @g(%a: i32) {\n%b = arith.addf %a, %a : i32\nreturn\n}`;
+  const { document } = await reduced({ payload, flags });
+  expect(runStock(document)[0].errors).toEqual([expect.stringContaining("'arith.addf' op")]);
+});
+
+test("an error in the input hides no other that the reduction has made", async () => {
+  const body = (ops) => `func.func @f(%a: i32) {\n${ops}\nreturn\n}`;
+  const unregistered = await reduced({ payload: body('"foo.bar"(%a) : (i32) -> ()') });
+  const allowing = unregistered.document.payload.replace("%s", "%s --allow-unregistered-dialect");
+  expect(runStock({ ...unregistered.document, payload: allowing })[0].status).toBe(0);
+  const typo = body("%x = arith.constant 1 : i32\n%y = arith.addi %x, %typo : i32");
+  expect((await reduced({ payload: typo })).document.payload).toContain("%x = ");
+});
+
+test("a message that quotes a long constant is no burden", async () => {
+  const constant = `dense<"0x${"A1B2C3D4".repeat(50_000)}E5F60718"> : tensor<50001xi32>`;
+  const run = engine.run(makeDocument({ payload: `memref.global @g : memref<f32> = ${constant}` }));
+  await run.finished;
+  const message = `${run.diagnostics[0].message} ${constant}`;
+  run.diagnostics[0].message = message;
+  expect(failuresOf(run)[0].signature.length).toBeLessThan(1000);
+});
+
+test("a cast that is kept is not one that the reduction has made up", async () => {
+  const payload = `func.func @f(%a: f32) -> complex<f32> {
+  %c = complex.create %a, %a : complex<f32>
+  return %c : complex<f32>
+}`;
+  const parts = { payload, flags: "--convert-func-to-llvm --reconcile-unrealized-casts" };
+  const { document } = await reduced(parts, { keep: "builtin.unrealized_conversion_cast" });
+  expect(codeOf(document)).toMatch(/^(?!.*cast).*complex\./s);
+});
+
+test("a result that is stopped early has one RUN line, which splits its chunks", async () => {
+  const payload = `// RUN: mlir-opt %s --cse\n${loop()}// -----\nfunc.return %none : i32\n`;
+  const stopping = new AbortController();
+  const options = { signal: stopping.signal, onProgress: () => stopping.abort() };
+  const { document } = await reduce(engine, engine.run(makeDocument({ payload })), options);
+  expect(document.payload.match(/RUN:.*/g)).toEqual([expect.stringContaining("split-input-file")]);
+});
+
 test("an op or a text is kept in the output of the same passes", async () => {
   const { payload, flags } = example("63-leftover-casts").document;
   for (const keep of ["builtin.unrealized_conversion_cast", "to index"]) {

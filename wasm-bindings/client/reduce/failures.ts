@@ -5,6 +5,7 @@ import type { Check } from "../check.ts";
 import { describeMismatch } from "../check-text.ts";
 import type { Difference, Message } from "../protocol.ts";
 import type { Run } from "../run.ts";
+import type { Diagnostic } from "../timeline.ts";
 import { LEFT_DANGLING, type Step } from "../trace.ts";
 
 export type FailureKind = "crash" | "hang" | "invalid" | "error" | "differs" | "suppressed";
@@ -21,7 +22,7 @@ export interface Failure {
 }
 
 /** What differs between two copies of one message: names of values, places and addresses. */
-const INCIDENTAL = /[%^][\w$.-]+|[\w./-]+"?:\d+:\d+|\b0x[\da-f]{5,}\b/g;
+const INCIDENTAL = /[%^][\w$.-]+|(?<![\w./-])[\w./-]+"?:\d+:\d+|\b0x[\da-f]{5,}\b/gi;
 
 const gist = (message: string): string => message.replace(INCIDENTAL, "_");
 
@@ -49,10 +50,19 @@ function endingOf(run: Run): Failure[] {
   return outcome === "refused" && activeStep ? [failure("error", activeStep, last)] : [];
 }
 
+/** Under --verify-diagnostics, an error is one only if the verifier calls it unexpected. */
+function isExpected(run: Run, { message, source, step }: Diagnostic): boolean {
+  if (!/-verify-diagnostics\b/.test(run.prepared?.flags ?? "")) return false;
+  // There is nothing to reduce in an expectation that no error has met.
+  if (source === "flags" && step === null) return message.includes('" was not produced');
+  return !(run.steps[step ?? -1] ?? run).printed.includes(`unexpected error: ${message}`);
+}
+
 function errorsOf(run: Run): Failure[] {
   if (run.outcome === "ok") return [];
   const isCutShort = run.outcome !== "error" || run.corrupter !== undefined;
-  const said = isCutShort ? run.diagnostics.slice(0, -1) : run.diagnostics;
+  const all = isCutShort ? run.diagnostics.slice(0, -1) : run.diagnostics;
+  const said = all.filter((diagnostic) => !isExpected(run, diagnostic));
   const errors = said
     .filter(({ severity }) => severity === "error")
     .map((error) => failure("error", run.steps[error.step ?? -1], error));

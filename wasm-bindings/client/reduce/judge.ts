@@ -8,6 +8,7 @@ import type { Engine } from "../engine.ts";
 import type { FunctionVerdict } from "../protocol.ts";
 import { PLAIN, Run } from "../run.ts";
 import { type Failure, failuresOf } from "./failures.ts";
+import { givesNoReason, reasonIn, withDebugLog } from "./reasons.ts";
 
 /** A failure, or an op or a text in the output. */
 export type Goal = Failure | { kind: "keep"; query: string };
@@ -20,6 +21,8 @@ export interface Finding {
   stepName: string | undefined;
   /** Of the function that differs. */
   verdict: FunctionVerdict | undefined;
+  /** From the debug log, if the failure's message gives none. */
+  reason: string[];
   output: string | null;
   /** How long its steps took, of those that ended. */
   seconds: number;
@@ -29,6 +32,8 @@ export interface Finding {
 const HANG = { seconds: 0.4, secondsPerCharacter: 4e-6 };
 /** Any other candidate is given up after this long, and so many times the best one's time. */
 const WAIT = { seconds: 3, times: 10 };
+
+const codeOf = ({ payload }: Document): string => payload.replace(/^ *\/\/.*/gm, "");
 
 function secondsOfSteps({ steps }: Run): number {
   const ended = steps.filter(
@@ -85,6 +90,22 @@ export class Judge {
     seconds: number = this.limitFor(document, best),
   ): Promise<Finding | undefined> {
     this.tried++;
+    const found = await this.#run(document, seconds, signal, async (run) => {
+      const finding = await this.#examine(run, best, signal);
+      if (!finding?.failure || !givesNoReason(finding.failure)) return finding;
+      const { failure } = finding;
+      const read = async (logged: Run): Promise<string[]> => reasonIn(logged, failure);
+      return { ...finding, reason: await this.#run(withDebugLog(run), seconds, signal, read) };
+    });
+    return best.reason.every((line, nth) => line === found?.reason[nth]) ? found : undefined;
+  }
+
+  async #run<T>(
+    document: Document,
+    seconds: number,
+    signal: AbortSignal | undefined,
+    read: (run: Run) => Promise<T>,
+  ): Promise<T> {
     const run = new Run(document, () => this.#engine.lane("reduce"), seconds);
     const dispose = (): void => run.dispose();
     signal?.addEventListener("abort", dispose);
@@ -92,10 +113,11 @@ export class Judge {
       if (!signal?.aborted) await run.finished;
       if (run.outcome === "unavailable")
         throw new EngineError(run.diagnostics.at(-1)?.message ?? "", false, true);
-      const isStopped = (): boolean => !!signal?.aborted || run.outcome === "stopped";
-      const found = isStopped() ? undefined : await this.#examine(run, best, signal);
-      if (isStopped()) throw new EngineError("Stopped", true);
-      return found;
+      const endIfStopped = (): void => {
+        if (signal?.aborted || run.outcome === "stopped") throw new EngineError("Stopped", true);
+      };
+      endIfStopped();
+      return await read(run).finally(endIfStopped);
     } finally {
       signal?.removeEventListener("abort", dispose);
       dispose();
@@ -105,7 +127,7 @@ export class Judge {
   async #examine(run: Run, best: Finding, signal?: AbortSignal): Promise<Finding | undefined> {
     const goal = this.#goal;
     if (goal.kind === "keep")
-      return (await this.#keeps(run, goal.query, signal)) ? this.#finding(run) : undefined;
+      return (await this.#keeps(run, goal.query, best, signal)) ? this.#finding(run) : undefined;
     const plain = failuresOf(run);
     const isGoal = ({ signature }: Failure): boolean => signature === goal.signature;
     const isNew = ({ kind, signature }: Failure): boolean =>
@@ -126,9 +148,12 @@ export class Judge {
     return failure && this.#finding(run, failure);
   }
 
-  async #keeps(run: Run, query: string, signal?: AbortSignal): Promise<boolean> {
+  async #keeps(run: Run, query: string, best: Finding, signal?: AbortSignal): Promise<boolean> {
     if (run.outcome !== "ok") return false;
     const { document } = run;
+    // It would be one of the constants or buffers that stand in for deleted ops.
+    const has = (given: Document): boolean => codeOf(given).includes(query);
+    if (has(document) && !has(best.document)) return false;
     const job = run.record.job({ command: "outputHas", document, printing: PLAIN, query } as const);
     try {
       return (await askOne<"outputHas">(this.#engine.lane("reduce"), job, { signal })).found;
@@ -163,6 +188,7 @@ export class Judge {
   #finding(run: Run, failure?: Failure, verdict?: FunctionVerdict): Finding {
     const { document, output, steps } = run;
     const stepName = steps[failure?.step ?? -1]?.name;
-    return { document, failure, stepName, verdict, output, seconds: secondsOfSteps(run) };
+    const seconds = secondsOfSteps(run);
+    return { document, failure, stepName, verdict, reason: [], output, seconds };
   }
 }

@@ -39,6 +39,8 @@ const MORE_PATIENCE = 5;
 async function chooseGoal(engine: Engine, run: Run, options: ReduceOptions) {
   const { failure: wanted, keep, signal } = options;
   let found = options.check;
+  if (keep !== undefined && run.outcome !== "ok")
+    throw new EngineError("The run fails, so it has no output in which to keep anything");
   if (keep !== undefined) return { goal: { kind: "keep", query: keep } as const };
   if (typeof wanted === "object") return { goal: wanted, found };
   const survey = new Survey();
@@ -144,18 +146,33 @@ export async function reduce(
   const setting = { lane, judge, inputOnly: goal.kind === "keep", signal, onProgress };
   const hangSeconds = Math.min(HANG_SECONDS, run.timeoutSeconds);
 
-  for (; ; judge.patience *= MORE_PATIENCE) {
-    const best = await shrink(setting, await findStart(setting, run));
+  const result = (document: Document, { failure }: Finding, isStopped: boolean): Reduction => ({
+    document,
+    failure: failure ?? null,
+    tried: judge.tried,
+    isStopped,
+  });
+
+  let start = await findStart(setting, run);
+  for (;;) {
+    const best = await shrink(setting, start);
     const usual = judge.limitFor(best.document, best);
-    const isStopped = !!signal?.aborted;
-    const seconds = goal.kind === "hang" && !isStopped ? Math.max(usual, hangSeconds) : usual;
-    const document = await writeReport(lane, goal, best, seconds);
-    // The very file that the user gets must fail alike. Its comments and its RUN line are new.
-    const last = isStopped ? best : await judge.find(document, best, undefined, seconds);
-    if (last) return { document, failure: last.failure ?? null, tried: judge.tried, isStopped };
-    if (seconds === usual)
-      throw new EngineError(
-        "The failure does not come every time, so the result would not show it",
-      );
+    const seconds = goal.kind === "hang" ? Math.max(usual, hangSeconds) : usual;
+    try {
+      signal?.throwIfAborted();
+      const document = await writeReport(lane, goal, best, seconds);
+      // The very file that the user gets must fail alike. Its comments and its RUN line are new.
+      const last = await judge.find(document, best, signal, seconds);
+      if (last) return result(document, last, false);
+      if (seconds === usual)
+        throw new EngineError(
+          "The failure does not come every time, so the result would not show it",
+        );
+      judge.patience *= MORE_PATIENCE;
+      start = await findStart(setting, run);
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+      return result(await writeReport(lane, goal, best, usual), best, true);
+    }
   }
 }

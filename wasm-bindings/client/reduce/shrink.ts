@@ -55,12 +55,12 @@ export function withWeightsOf({ weights }: Document, made: Document): Document {
   return weightsInUse({ ...made, weights }) ? { ...made, weights } : made;
 }
 
-/** The line that a failure points at. */
-function lineAtFault({ document, failure }: Finding): string | undefined {
+/** The line that a failure points at, with the column. */
+function placeAtFault({ document, failure }: Finding): string | undefined {
   if (!failure || !("source" in failure.cause)) return undefined;
-  const { source, line } = failure.cause;
+  const { source, line, column } = failure.cause;
   const text = document.files.find(({ name }) => name === source)?.text ?? document.payload;
-  return text.split("\n")[(line ?? 0) - 1];
+  return `${column}:${text.split("\n")[(line ?? 0) - 1]}`;
 }
 
 export class Shrinking {
@@ -108,7 +108,7 @@ export class Shrinking {
     this.#seen.add(digest);
     const found = await judge.find(withWeightsOf(best.document, made), best, signal);
     // With lines deleted at random, many another line gives the same syntax error.
-    if (found && (!isBlind || lineAtFault(found) === lineAtFault(best))) this.best = found;
+    if (found && (!isBlind || placeAtFault(found) === placeAtFault(best))) this.best = found;
     onProgress?.({ best: this.best.document, tried: judge.tried, what });
     return this.best !== best;
   }

@@ -87,7 +87,12 @@ export function ReduceDialog() {
   const reduction = useSessionState((state) => state.reduction);
   if (!reduction) return null;
   return (
-    <Modal label="Reduce" className="reducing" onClose={cancelReducing}>
+    <Modal
+      label="Reduce"
+      className="reducing"
+      onClose={cancelReducing}
+      holdsWork={reduction.phase === "running"}
+    >
       {(close) => (
         <>
           <div className="bar">
