@@ -92,7 +92,7 @@ export class Judge {
     this.tried++;
     const found = await this.#run(document, seconds, signal, async (run) => {
       const finding = await this.#examine(run, best, signal);
-      if (!finding?.failure || !givesNoReason(finding.failure)) return finding;
+      if (!finding?.failure || !givesNoReason(finding.stepName, finding.failure)) return finding;
       const { failure } = finding;
       const read = async (logged: Run): Promise<string[]> => reasonIn(logged, failure);
       return { ...finding, reason: await this.#run(withDebugLog(run), seconds, signal, read) };

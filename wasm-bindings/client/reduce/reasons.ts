@@ -13,8 +13,8 @@ const WORDING = /^\[[^\]\n]+\][\p{L} :>-]*/gmu;
 /** The very last line often says only that an analysis failed. */
 const LINES = 2;
 
-export function givesNoReason({ message }: Failure): boolean {
-  return /failed to apply$/.test(message);
+export function givesNoReason(stepName: string | undefined, { message }: Failure): boolean {
+  return !!stepName?.startsWith("transform.") && /^failed to |failed( to apply)?$/.test(message);
 }
 
 export function withDebugLog({ document, prepared }: Run): Document {

@@ -37,7 +37,7 @@ function describe(goal: Goal, { failure, stepName, reason }: Finding, seconds: n
     ...(/Assertion failed|UNREACHABLE/.test(failure.message)
       ? ["A build of MLIR without assertions may not stop there."]
       : []),
-    ...(givesNoReason(failure) ? describeReason(reason) : []),
+    ...(givesNoReason(stepName, failure) ? describeReason(reason) : []),
   ];
 }
 
