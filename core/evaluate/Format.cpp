@@ -1,5 +1,7 @@
 #include "evaluate/Format.h"
 
+#include "llvm/ADT/APFloat.h"
+
 #include <cmath>
 
 using namespace mlir;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mlir/IR/Operation.h"
+#include "mlir/IR/OwningOpRef.h"
 
 namespace explorer::reduce {
 

@@ -38,8 +38,8 @@ static const Handler<protocol::StockFormsRequest> stockForms([](auto request,
                     [](const auto &pass) { return pass.name == interpreter; }))
     interpreting.passes.insert(interpreting.passes.begin(),
                                {interpreter.str()});
-  auto offer = [&](const Pipeline &pipeline, std::string payload) {
-    reply.send({.payload = std::move(payload),
+  auto offer = [&](const Pipeline &pipeline, const std::string &payload) {
+    reply.send({.payload = payload,
                 .flags = pipeline.flags(),
                 .files = document.files});
   };

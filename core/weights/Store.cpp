@@ -1,6 +1,5 @@
 #include "weights/Store.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
@@ -38,17 +37,16 @@ static bool readAt(uint64_t offset, MutableArrayRef<char> into) {
       llvm::expectedToOptional(fs::openNativeFileForRead(fileName));
   if (!file)
     return false;
-  llvm::scope_exit closing([&] { (void)fs::closeFile(*file); });
   while (!into.empty()) {
     size_t count =
         llvm::expectedToOptional(fs::readNativeFileSlice(*file, into, offset))
             .value_or(0);
     if (count == 0)
-      return false;
+      break;
     into = into.drop_front(count);
     offset += count;
   }
-  return true;
+  return !fs::closeFile(*file) && into.empty();
 }
 
 const std::map<Id, Store::Extent> &Store::index() {
