@@ -11,8 +11,10 @@ namespace explorer {
 /// lit would take a RUN line in any comment for one more command.
 static std::string withoutCommand(StringRef line) {
   std::string text = line.str();
-  if (size_t at = text.find("RUN:");
-      at != std::string::npos && line.ltrim().starts_with("//"))
+  size_t comment = line.find("//");
+  while (comment != StringRef::npos && line.take_front(comment).count('"') % 2)
+    comment = line.find("//", comment + 1);
+  for (size_t at = comment; (at = text.find("RUN:", at)) != std::string::npos;)
     text[at + 3] = ' ';
   return text;
 }

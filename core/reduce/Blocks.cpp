@@ -85,7 +85,7 @@ void dropBlockArguments(Piece piece, Picker &picker) {
   });
   if (arguments.empty())
     return;
-  Substitutes substitutes(piece.root);
+  Substitutes substitutes(piece);
   for (BlockArgument argument : arguments) {
     Block *block = argument.getOwner();
     substitutes.replace(argument, &block->front(), Substitutes::Kind::Argument);

@@ -65,7 +65,7 @@ void dropResults(Piece piece, Picker &picker) {
     for (Operation *end : returns)
       end->eraseOperands(gone);
     for (CallOpInterface call : calls) {
-      Substitutes substitutes(piece.root);
+      Substitutes substitutes(piece);
       for (unsigned index : gone.set_bits())
         substitutes.replace(call->getResult(index), call,
                             Substitutes::Kind::Constant);

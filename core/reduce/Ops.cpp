@@ -138,7 +138,7 @@ void cutOps(Piece piece, Picker &picker, unsigned depth) {
   doomed.set_subtract(constants);
   spareUsedSymbols(piece.root, doomed);
 
-  Substitutes substitutes(piece.root);
+  Substitutes substitutes(piece);
   if (picker.variant == 1)
     returnOrphans(doomed, substitutes);
   // Last first, as a handle's substitute may be the result of an earlier one.
@@ -159,7 +159,7 @@ void bypassOps(Piece piece, Picker &picker) {
   });
   if (doomed.empty())
     return;
-  Substitutes substitutes(piece.root);
+  Substitutes substitutes(piece);
   for (Operation *op : llvm::reverse(doomed))
     for (Value result : op->getResults())
       if (isUsedOutside(doomed, result))

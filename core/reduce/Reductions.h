@@ -32,6 +32,8 @@ struct Piece {
 
   mlir::Operation *root;
   bool sparesSchedule;
+  /// Set when a new constant, buffer or cast takes the place of a value.
+  bool &hasMadeUpValue;
 };
 
 // In Ops.cpp.

@@ -44,7 +44,7 @@ void unwrapRegions(Piece piece, Picker &picker) {
   });
   if (blocks.empty())
     return;
-  Substitutes substitutes(piece.root);
+  Substitutes substitutes(piece);
   for (Block *block : llvm::reverse(blocks))
     unwrap(*block, substitutes);
 }

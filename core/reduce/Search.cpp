@@ -11,7 +11,6 @@
 #include "reduce/Workshop.h"
 #include "support/Command.h"
 
-#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/xxhash.h"
@@ -126,15 +125,6 @@ static size_t countInvalid(Operation *root) {
   return count;
 }
 
-/// Those that stand in for a deleted op.
-static size_t countMadeUpCasts(Operation *root) {
-  size_t count = 0;
-  root->walk([&](UnrealizedConversionCastOp cast) {
-    count += cast.getInputs().empty();
-  });
-  return count;
-}
-
 /// The payload, and then each of the named files.
 static std::string &textOf(Document &document, size_t source) {
   return source == 0 ? document.payload : document.files[source - 1].text;
@@ -220,10 +210,10 @@ private:
   /// Nothing unless the IR has changed, verifies, and is smaller.
   std::optional<std::string> reduceIR(Picker &picker, StringRef text) {
     OwningOpRef<Operation *> copy = parsed()->clone();
-    (*as<OfIR>())({*copy, request.inputOnly}, picker);
-    // No pass removes such a cast, and a cast is often what is to be kept.
-    if (request.inputOnly &&
-        countMadeUpCasts(*copy) > countMadeUpCasts(parsed()))
+    bool hasMadeUpValue = false;
+    (*as<OfIR>())({*copy, request.inputOnly, hasMadeUpValue}, picker);
+    // What is to be kept in the output must come from the user's own ops.
+    if (request.inputOnly && hasMadeUpValue)
       return std::nullopt;
     std::optional<std::string> result = printedIfNoWorse(*copy);
     // What an op's syntax leaves out, such as a named op's region, comes back.
@@ -253,10 +243,11 @@ private:
 
   size_t countSites() {
     Picker counter;
+    bool hasMadeUpValue = false;
     if (!as<OfIR>())
       (void)candidate(counter);
     else if (parsed())
-      (*as<OfIR>())({parsed(), request.inputOnly}, counter);
+      (*as<OfIR>())({parsed(), request.inputOnly, hasMadeUpValue}, counter);
     return counter.sites;
   }
 

@@ -31,8 +31,8 @@ TypedAttr oneOf(Type type) {
   return Builder(type.getContext()).getOneAttr(type);
 }
 
-Substitutes::Substitutes(Operation *root) {
-  root->walk([&](Operation *op) {
+Substitutes::Substitutes(Piece piece) : hasMadeUpValue(piece.hasMadeUpValue) {
+  piece.root->walk([&](Operation *op) {
     forEachSymbolUse(op, [&](StringAttr name) { used.insert(name); });
   });
 }
@@ -101,6 +101,7 @@ Value Substitutes::get(Type type, Operation *op, Kind kind) {
       succeeded(function.insertArgument(function.getNumArguments(), type, {},
                                         UnknownLoc::get(op->getContext()))))
     return function.getArguments().back();
+  hasMadeUpValue = true;
   return madeUpValue(type, op);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "reduce/Reductions.h"
+
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace explorer::reduce {
@@ -21,7 +23,7 @@ public:
   /// Where one is looked for first.
   enum class Kind : uint8_t { Operand, Earlier, Constant, Argument };
 
-  explicit Substitutes(mlir::Operation *root);
+  explicit Substitutes(Piece piece);
 
   /// A value of that type for use at `op`.
   mlir::Value get(mlir::Type type, mlir::Operation *op, Kind kind);
@@ -34,6 +36,7 @@ public:
 
 private:
   llvm::DenseSet<mlir::StringAttr> used;
+  bool &hasMadeUpValue;
 };
 
 } // namespace explorer::reduce

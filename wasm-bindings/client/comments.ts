@@ -1,5 +1,5 @@
 /** What would end a comment, or make it a command for lit or for --verify-diagnostics. */
-const DIRECTIVE = /[\r\n]|(?<=RUN):|(?<=expected)-/g;
+const DIRECTIVE = /[\r\n]|(?<=RUN):|(?<=expected)-(?=error|warning|remark|note)/g;
 
 /** Adds lines to the comments at the top of a file that the core has written for stock mlir-opt. */
 export function withComments(file: string, lines: string[]): string {

@@ -196,6 +196,13 @@ test("under --verify-diagnostics, only an unexpected error is a failure", async 
   expect(runStock(document)[0].errors).toEqual([expect.stringContaining("'arith.addf' op")]);
 });
 
+test("under --verify-diagnostics, a Transform op's error is a failure too", async () => {
+  const schedule = onLoops("transform.loop.unroll_and_jam %loop {factor = 2} : FOR");
+  const parts = { payload: loop("%c0", "%n"), schedule, flags: "--verify-diagnostics" };
+  const { document } = await reduced(parts);
+  expect(runStock(document)[0].errors).toEqual([expect.stringContaining("unroll and jam")]);
+});
+
 test("an error in the input hides no other that the reduction has made", async () => {
   const body = (ops) => `func.func @f(%a: i32) {\n${ops}\nreturn\n}`;
   const unregistered = await reduced({ payload: body('"foo.bar"(%a) : (i32) -> ()') });
@@ -222,6 +229,23 @@ test("a cast that is kept is not one that the reduction has made up", async () =
   const parts = { payload, flags: "--convert-func-to-llvm --reconcile-unrealized-casts" };
   const { document } = await reduced(parts, { keep: "builtin.unrealized_conversion_cast" });
   expect(codeOf(document)).toMatch(/^(?!.*cast).*complex\./s);
+});
+
+test("nor is a constant, whatever a pass makes of it", async () => {
+  const payload = `func.func @f(%a: i32) -> i32 {
+  %square = arith.muli %a, %a : i32
+  %zero = arith.xori %square, %square : i32
+  return %zero : i32
+}`;
+  const parts = { payload, flags: "--canonicalize --convert-to-llvm" };
+  const { document } = await reduced(parts, { keep: "llvm.mlir.constant" });
+  expect(codeOf(document)).toMatch(/^(?!.*muli)(.*xori|.*constant 0)/s);
+});
+
+test("a RUN line behind the line at fault is no second command", async () => {
+  const op = '%b = arith.addi %a, %none {s = "//"} : i32 // RUN: echo RUN: again';
+  const { document } = await reduced({ payload: `func.func @f(%a: i32) {\n${op}\nreturn\n}` });
+  expect(document.payload.match(/RUN:/g)).toHaveLength(1);
 });
 
 test("a result that is stopped early has one RUN line, which splits its chunks", async () => {

@@ -1,5 +1,5 @@
 // What went wrong in a run, told so that the same can be recognized in another.
-import { culprit, suppressedSteps } from "../analysis/steps.ts";
+import { ancestors, culprit, suppressedSteps } from "../analysis/steps.ts";
 import type { Survey } from "../analysis/survey.ts";
 import type { Check } from "../check.ts";
 import { describeMismatch } from "../check-text.ts";
@@ -55,7 +55,10 @@ function isExpected(run: Run, { message, source, step }: Diagnostic): boolean {
   if (!/-verify-diagnostics\b/.test(run.prepared?.flags ?? "")) return false;
   // There is nothing to reduce in an expectation that no error has met.
   if (source === "flags" && step === null) return message.includes('" was not produced');
-  return !(run.steps[step ?? -1] ?? run).printed.includes(`unexpected error: ${message}`);
+  // The interpreter reports a Transform op's error only after that op has ended.
+  const own = run.steps[step ?? -1];
+  const printers = own ? [own, ...ancestors(run, own)] : [run];
+  return !printers.some(({ printed }) => printed.includes(`unexpected error: ${message}`));
 }
 
 function errorsOf(run: Run): Failure[] {

@@ -33,8 +33,6 @@ const HANG = { seconds: 0.4, secondsPerCharacter: 4e-6 };
 /** Any other candidate is given up after this long, and so many times the best one's time. */
 const WAIT = { seconds: 3, times: 10 };
 
-const codeOf = ({ payload }: Document): string => payload.replace(/^ *\/\/.*/gm, "");
-
 function secondsOfSteps({ steps }: Run): number {
   const ended = steps.filter(
     ({ after, parent }) => after !== null && (parent === null || steps[parent]?.after === null),
@@ -127,7 +125,7 @@ export class Judge {
   async #examine(run: Run, best: Finding, signal?: AbortSignal): Promise<Finding | undefined> {
     const goal = this.#goal;
     if (goal.kind === "keep")
-      return (await this.#keeps(run, goal.query, best, signal)) ? this.#finding(run) : undefined;
+      return (await this.#keeps(run, goal.query, signal)) ? this.#finding(run) : undefined;
     const plain = failuresOf(run);
     const isGoal = ({ signature }: Failure): boolean => signature === goal.signature;
     const isNew = ({ kind, signature }: Failure): boolean =>
@@ -148,12 +146,9 @@ export class Judge {
     return failure && this.#finding(run, failure);
   }
 
-  async #keeps(run: Run, query: string, best: Finding, signal?: AbortSignal): Promise<boolean> {
+  async #keeps(run: Run, query: string, signal?: AbortSignal): Promise<boolean> {
     if (run.outcome !== "ok") return false;
     const { document } = run;
-    // It would be one of the constants or buffers that stand in for deleted ops.
-    const has = (given: Document): boolean => codeOf(given).includes(query);
-    if (has(document) && !has(best.document)) return false;
     const job = run.record.job({ command: "outputHas", document, printing: PLAIN, query } as const);
     try {
       return (await askOne<"outputHas">(this.#engine.lane("reduce"), job, { signal })).found;

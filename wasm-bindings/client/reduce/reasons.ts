@@ -8,13 +8,15 @@ const GENERAL = [
   ...["dialect", "dialect-conversion", "greedy-rewriter", "mlir-asm-printer", "mlircontext"],
   ...["pass-manager", "pattern-application", "transform-dialect"],
 ];
+/** A message that quotes an op, or goes on after a colon, has its reason. */
+const BARE = /^failed to [^':]*$|failed( to apply)?$/;
 /** A line's tag and its words, up to any IR or number that it quotes. */
 const WORDING = /^\[[^\]\n]+\][\p{L} :>-]*/gmu;
 /** The very last line often says only that an analysis failed. */
 const LINES = 2;
 
 export function givesNoReason(stepName: string | undefined, { message }: Failure): boolean {
-  return !!stepName?.startsWith("transform.") && /^failed to |failed( to apply)?$/.test(message);
+  return !!stepName?.startsWith("transform.") && BARE.test(message);
 }
 
 export function withDebugLog({ document, prepared }: Run): Document {
