@@ -11,9 +11,15 @@ namespace explorer {
 /// lit would take a RUN line in any comment for one more command.
 static std::string withoutCommand(StringRef line) {
   std::string text = line.str();
-  size_t comment = line.find("//");
-  while (comment != StringRef::npos && line.take_front(comment).count('"') % 2)
-    comment = line.find("//", comment + 1);
+  size_t comment = 0;
+  for (bool isQuoted = false; comment < line.size(); ++comment) {
+    if (!isQuoted && line.substr(comment).starts_with("//"))
+      break;
+    if (line[comment] == '"')
+      isQuoted = !isQuoted;
+    else if (isQuoted && line[comment] == '\\')
+      ++comment;
+  }
   for (size_t at = comment; (at = text.find("RUN:", at)) != std::string::npos;)
     text[at + 3] = ' ';
   return text;

@@ -243,7 +243,7 @@ test("nor is a constant, whatever a pass makes of it", async () => {
 });
 
 test("a RUN line behind the line at fault is no second command", async () => {
-  const op = '%b = arith.addi %a, %none {s = "//"} : i32 // RUN: echo RUN: again';
+  const op = '%b = arith.addi %a, %none {s = "//\\""} : i32 // RUN: echo RUN: again';
   const { document } = await reduced({ payload: `func.func @f(%a: i32) {\n${op}\nreturn\n}` });
   expect(document.payload.match(/RUN:/g)).toHaveLength(1);
 });
