@@ -17,13 +17,15 @@ export interface Chunk {
 const NOT_OF_THE_RUN = /^--?(?:verify-diagnostics|emit-bytecode|mlir-print-ir-|o(?:=|$))/;
 
 export function chunksOf({ path, args: given, files }: Case): Chunk[] {
-  const args = given.filter(
+  const ofTheRun = given.filter(
     (arg, index) =>
       (arg !== path || /^--?irdl-file$/.test(given[index - 1] ?? "")) &&
       !SPLIT_FLAG.test(arg) &&
       !NOT_OF_THE_RUN.test(arg) &&
       !/^--?o$/.test(given[index - 1] ?? ""),
   );
+  // Only the named files are given, so a path cannot lead through another folder.
+  const args = ofTheRun.map((arg) => arg.replace(/\w+\/\.\.\//, ""));
   const text = new TextDecoder().decode(files[0]?.data);
   // The engine splits at a marker even without the flag.
   const payloads = given.some((arg) => SPLIT_FLAG.test(arg))
@@ -42,8 +44,7 @@ export function shellWords(words: string[]): string {
 export function documentOf({ payload, args, files }: Chunk): Document {
   return makeDocument({
     payload,
-    // Only the named files are given, so a path cannot lead through another folder.
-    flags: shellWords(args.map((arg) => arg.replace(/\w+\/\.\.\//, ""))),
+    flags: shellWords(args),
     files: files.map(({ name, data }) => ({ name, text: new TextDecoder().decode(data) })),
   });
 }
